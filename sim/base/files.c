@@ -1,0 +1,95 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_exists(const char *path) { return access(path, F_OK) == 0; }
+
+const char *path_folder(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash) return ".";
+    return slash == path ? "/" : arena_text(arena, path, (size_t)(slash - path));
+}
+
+const char *path_stem(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return arena_text(arena, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+bool folder_create(const char *path, Error *error) {
+    char *prefix = memory_copy_text(path);
+    bool ok = true;
+    for (size_t end = 1, length = strlen(path); ok && end <= length; end++) {
+        if (path[end] != '/' && path[end] != '\0') continue;
+        prefix[end] = '\0';
+        struct stat found;
+        if (mkdir(prefix, 0777) != 0) {
+            int cause = errno == EEXIST ? ENOTDIR : errno;
+            if (stat(prefix, &found) != 0 || !S_ISDIR(found.st_mode))
+                ok = error_failed(error, "cannot create the folder %s: %s", prefix, strerror(cause));
+        }
+        prefix[end] = path[end];
+    }
+    free(prefix);
+    return ok;
+}
+
+static bool sync_path(const char *path, Error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    /* EINVAL: some file systems cannot sync a folder, and nothing more can be done there. */
+    bool ok = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
+    if (!ok) error_failed(error, "cannot sync %s: %s", path, strerror(errno));
+    if (descriptor >= 0) close(descriptor);
+    return ok;
+}
+
+bool folder_sync_parent(const char *path, Error *error) {
+    Arena arena = {0};
+    bool ok = sync_path(path_folder(&arena, path), error);
+    arena_free(&arena);
+    return ok;
+}
+
+bool descriptor_write(int descriptor, const void *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
+bool file_publish(const char *temporary, const char *path, Error *error) {
+    if (!sync_path(temporary, error)) return false;
+    if (rename(temporary, path) != 0)
+        return error_failed(error, "cannot write %s: %s", path, strerror(errno));
+    return folder_sync_parent(path, error);
+}
+
+static bool write_in_place(const char *path, const void *bytes, size_t length) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) return false;
+    bool written = descriptor_write(descriptor, bytes, length);
+    return close(descriptor) == 0 && written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t length, Error *error) {
+    Arena arena = {0};
+    bool ok = folder_create(path_folder(&arena, path), error);
+    if (ok) {
+        /* Renaming over a device or a pipe would replace it. */
+        struct stat found;
+        bool is_special = stat(path, &found) == 0 && !S_ISREG(found.st_mode);
+        const char *temporary = is_special ? path : arena_printf(&arena, "%s.%ld.tmp", path, (long)getpid());
+        ok = write_in_place(temporary, bytes, length) && (is_special || rename(temporary, path) == 0);
+        if (!ok) error_failed(error, "cannot write %s: %s", path, strerror(errno));
+        if (!ok && !is_special) unlink(temporary);
+    }
+    arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,21 @@
+/* Files that appear whole or not at all. Failures are EXIT_FAILED and name the path and the cause. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+bool file_exists(const char *path);
+const char *path_folder(Arena *arena, const char *path); /* "." if it names none */
+const char *path_stem(Arena *arena, const char *path);   /* `ranks` of `results/ranks.h5` */
+
+bool folder_create(const char *path, Error *error); /* and its parents */
+bool folder_sync_parent(const char *path, Error *error);
+
+/* Goes on after short and interrupted writes. False leaves the cause in errno. */
+bool descriptor_write(int descriptor, const void *bytes, size_t length);
+
+/* Syncs `temporary`, renames it to `path`, and syncs the folder. */
+bool file_publish(const char *temporary, const char *path, Error *error);
+
+/* Writes beside `path` and renames, creating the folder. Not synced: it is for what can be made again. */
+bool file_write(const char *path, const void *bytes, size_t length, Error *error);

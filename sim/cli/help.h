@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cli/command.h"
+
+void help_print_overview(void);
+void help_print_command(const Command *command);

@@ -1,0 +1,23 @@
+/* Reading and writing the files that people edit. Each reader gives NULL with a bad-input error. */
+#pragma once
+
+#include "base/text.h"
+#include "config/node.h"
+
+/* Any of UTF-8, UTF-16 and Windows-1252, with or without a byte order mark, with any line ends.
+ * `named_at`, which may be NULL, is where the path was written: a file that cannot be read is blamed there.
+ */
+const Source *source_read(Arena *arena, const char *path, const Place *named_at, Error *error);
+const Source *source_decode(Arena *arena, const char *name, const void *bytes, size_t length, Error *error);
+
+/* One YAML or JSON document. An empty one gives NODE_EMPTY. */
+Node *yaml_read(Arena *arena, const Source *source, Error *error);
+
+/* YAML that yaml_read turns back into an equal tree. */
+void yaml_write(const Node *node, Text *out);
+
+/* A spreadsheet, as a map from each row's name (the column `name`, or else the first) to a map from column to
+ * value. Empty cells are left out, and decimal commas become points. `columns` are the columns allowed
+ * besides the name: they find the header under a title, and any other column is an error. */
+Node *csv_read(Arena *arena, const Source *source, const char *const *columns, size_t column_count,
+               Error *error);

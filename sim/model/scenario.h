@@ -1,0 +1,74 @@
+/* A scenario file with its ruleset and tables, read and resolved. Constant once loaded, so threads share it.
+ */
+#pragma once
+
+#include "base/sweep.h"
+#include "config/node.h"
+#include "model/cell.h"
+
+typedef enum { ENGINE_SAMPLE, ENGINE_EXACT, ENGINE_AUTO } Engine;
+
+typedef struct {
+    const char *title; /* "" if the file gives none */
+    const char *ruleset_name;
+    Sweep sweep;
+    uint64_t trials; /* per cell; the cap with `precision` */
+    uint64_t seed;
+    double precision; /* as a share, 0.001 for 0.1%; 0 for a fixed trial count */
+    Engine engine;
+    unsigned record; /* RECORD_ bits */
+    bool is_duel;
+    bool reads_in_seconds; /* the ruleset wants kill times shown in seconds, not rounds */
+    int64_t steps_per_point;
+
+    size_t layer_count, condition_count, type_count, build_count;
+    const char *const *layer_names;
+    const char *const *condition_names; /* without `out` */
+    const char *const *type_names;      /* of damage */
+    const char *const *build_names;     /* roster names, and `attacker` and `defender` for the unnamed */
+
+    /* As run, command-line changes included. scenario_text alone is a scenario file that repeats the run. */
+    const char *scenario_text, *ruleset_text, *tables_text;
+    char input_hash[33]; /* hex; of resolved inputs, so not of file names, comments, key order or spelling */
+
+    const Node *targets;      /* as written, or NULL; analysis/ reads it */
+    const Node *engine_given; /* where `engine` was set, or NULL: the place to blame for a refusal */
+    size_t tune_axis_count;   /* see ScenarioOptions */
+
+    struct ScenarioModel *model; /* model/'s own */
+} Scenario;
+
+typedef struct {
+    /* PATH=VALUE, in order. A path is an axis (which it pins), anything that can be one, or a top-level key.
+     */
+    const char *const *changes;
+    size_t change_count;
+    /* Puts the `tune` paths in front of the sweep as further axes, with no limit on their combinations. */
+    bool tune_as_axes;
+} ScenarioOptions;
+
+/* `options` may be NULL. These check all that is the same in every cell; cell_compile checks the rest. */
+Scenario *scenario_load(const char *path, const ScenarioOptions *options, Error *error);
+
+/* From text. `ruleset_text`, unless NULL, stands in for the ruleset that the scenario names. */
+Scenario *scenario_parse(const char *name, const char *scenario_text, const char *ruleset_text,
+                         const ScenarioOptions *options, Error *error);
+void scenario_free(Scenario *scenario);
+
+/* Sets chosen[i] for each value of the axis that `values` (a value, list or range) names. */
+bool scenario_select_values(const Scenario *scenario, size_t axis, const Node *values, bool *chosen,
+                            Error *error);
+
+/* One per thread. */
+typedef struct CellCompiler CellCompiler;
+CellCompiler *cell_compiler_create(const Scenario *scenario);
+void cell_compiler_free(CellCompiler *compiler);
+
+/* The cell points into `arena` and the scenario, and passes kt_matchup_check. An error names the cell. */
+bool cell_compile(CellCompiler *compiler, uint64_t index, Arena *arena, Cell *cell, Error *error);
+
+/* With tune_as_axes: whether the cell's setting satisfies `require`. */
+bool cell_meets_requirements(CellCompiler *compiler, uint64_t index, bool *meets, Error *error);
+
+/* With tune_as_axes: the value that a tuned path has in the file today. `*number` is NaN for a name. */
+bool scenario_value_today(const Scenario *scenario, size_t axis, double *number, Text *text, Error *error);

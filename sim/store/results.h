@@ -1,0 +1,129 @@
+/* Results files: what they hold, and writing and reading them cell by cell in flat memory. One thread only.
+ */
+#pragma once
+
+#include "base/memory.h"
+#include "base/sweep.h"
+
+enum { RESULTS_FORMAT_VERSION = 1 };
+
+typedef enum { STATUS_PENDING, STATUS_SAMPLED, STATUS_PRECISE, STATUS_CAPPED, STATUS_EXACT } CellStatus;
+
+/* The summary's columns, in the order of export. */
+typedef enum {
+    COLUMN_TRIALS,
+    COLUMN_STATUS, /* a CellStatus */
+    COLUMN_KILL_PROBABILITY,
+    COLUMN_KILL_PROBABILITY_LO,
+    COLUMN_KILL_PROBABILITY_HI,
+    COLUMN_WIN_PROBABILITY,
+    COLUMN_WIN_PROBABILITY_LO,
+    COLUMN_WIN_PROBABILITY_HI,
+    COLUMN_LOSS_PROBABILITY,
+    COLUMN_DRAW_PROBABILITY,
+    COLUMN_ENDED_PROBABILITY,
+    COLUMN_MEAN_ROUNDS_TO_WIN,
+    COLUMN_KNOCKOUT_PROBABILITY,
+    COLUMN_MEAN_ROUNDS,
+    COLUMN_SD_ROUNDS,
+    COLUMN_MEAN_ROUNDS_CI95,
+    COLUMN_MEAN_SECONDS,
+    COLUMN_P05_ROUNDS,
+    COLUMN_P50_ROUNDS,
+    COLUMN_P95_ROUNDS,
+    COLUMN_MEAN_HIT_DAMAGE,
+    COLUMN_MEAN_OVERKILL,
+    COLUMN_COUNT
+} Column;
+
+const char *column_name(Column column);
+bool column_applies(Column column, bool is_duel);
+const char *status_name(CellStatus status);
+
+/* Bin i covers `width` values from first + i * width, each worth 1 / per_unit of a round or a point. */
+typedef struct {
+    size_t count;
+    int64_t first, width, per_unit;
+} Bins;
+
+static inline double bins_value(const Bins *bins, size_t bin) {
+    return (double)(bins->first + (int64_t)bin * bins->width) / (double)bins->per_unit;
+}
+
+typedef struct {
+    const char *title, *ruleset_name;
+    const char *scenario_text, *ruleset_text, *tables_text, *input_hash;
+    const char *program_version;
+    int sampler_version;
+    uint64_t seed;
+    Sweep sweep;
+    int shard, shard_count; /* 1 of 1 for a whole run; cells of other shards are pending */
+    unsigned record;        /* RECORD_ bits */
+    bool is_duel, has_squad_tables, reads_in_seconds;
+    Bins round_bins, damage_bins; /* of kill_round and condition; of hit_damage and overkill */
+    size_t member_count;          /* of the largest side in any cell */
+    size_t ledger_count, condition_count, build_count;
+    const char *const *ledger_names;    /* rolled, each layer, overkill, ignored */
+    const char *const *condition_names; /* `out` last */
+    const char *const *build_names;
+} ResultsHeader;
+
+/* A cell's arrays. [sides] is 2 in a duel, attacker first, and otherwise 1: the defender. All hold totals
+ * over the cell's trials, or one trial's expectation in an exact cell. Damage is in points. */
+typedef enum {
+    ARRAY_KILL_ROUND,   /* [round_bins] */
+    ARRAY_HIT_DAMAGE,   /* [sides][damage_bins] */
+    ARRAY_OVERKILL,     /* [sides][damage_bins] */
+    ARRAY_LEDGER,       /* [sides][ledger_count] */
+    ARRAY_CONDITION,    /* [sides][round_bins][condition_count], averaged over a side's members */
+    ARRAY_MEMBER_BUILD, /* [2][member_count]: an index of build_names. NaN here and below for no such member
+                         */
+    ARRAY_MEMBER_FALLS, /* [2][member_count] */
+    ARRAY_MEMBER_DEALT, /* [2][member_count] */
+    ARRAY_MEMBER_LEFT,  /* [2][member_count] */
+    ARRAY_LOSSES,       /* [2][member_count + 1] */
+    ARRAY_COUNT
+} CellArray;
+
+/* Doubles per cell; 0 for an array that these results do not keep. */
+size_t results_array_size(const ResultsHeader *header, CellArray array);
+
+typedef struct {
+    double summary[COLUMN_COUNT]; /* NaN where undefined, or where the column does not apply */
+    double max_rounds, round_seconds;
+    double *arrays[ARRAY_COUNT]; /* NULL for those not kept */
+} CellResult;
+
+void cell_result_init(CellResult *cell, const ResultsHeader *header);  /* as pending */
+void cell_result_clear(CellResult *cell, const ResultsHeader *header); /* back to pending */
+void cell_result_free(CellResult *cell);
+
+/* False, with a bad-input error, if an axis's name cannot be a dimension of the file. */
+bool results_check_axis_name(const char *name, Error *error);
+
+/* Writes to `path` itself: the caller names a temporary file and publishes it. Cells come in rising order,
+ * and those never put are pending. Closing frees the writer, and says whether the whole file was written. */
+typedef struct ResultsWriter ResultsWriter;
+ResultsWriter *results_create(const char *path, const ResultsHeader *header, Error *error);
+bool results_put(ResultsWriter *writer, uint64_t index, const CellResult *cell, Error *error);
+bool results_finish(ResultsWriter *writer, Error *error);
+void results_abandon(ResultsWriter *writer); /* and removes the file */
+
+/* Publishes `temporary` as `path`. What is there is replaced only if it has the same inputs, sampler and
+ * shard; otherwise it is kept under a new name, which is appended to `moved_to`. */
+bool results_publish(const char *temporary, const char *path, const ResultsHeader *header, Text *moved_to,
+                     Error *error);
+
+typedef struct Results Results;
+bool results_is_file(const char *path); /* by its signature alone */
+Results *results_open(const char *path, Error *error);
+void results_close(Results *results);
+const ResultsHeader *results_header(const Results *results);
+
+/* Reads the summary, and the arrays whose bit (1 << CellArray) is set. Any order works; rising is fastest. */
+enum { NO_ARRAYS = 0, ALL_ARRAYS = (1 << ARRAY_COUNT) - 1 };
+bool results_read(Results *results, uint64_t index, unsigned arrays, CellResult *cell, Error *error);
+
+/* One column of `count` cells from `first`. */
+bool results_read_column(Results *results, Column column, uint64_t first, size_t count, double *values,
+                         Error *error);
