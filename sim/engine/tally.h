@@ -32,9 +32,10 @@ typedef struct {
     size_t member_falls;         /* [members], if has_squad_tables */
     size_t losses;               /* [members + 1], likewise */
     /* Into `sums`, in steps. */
-    size_t harm;                      /* of landed hits, not of timed effects */
-    size_t ledger;                    /* [ledger_rows] */
-    size_t member_dealt, member_left; /* [members], likewise */
+    size_t harm;         /* of landed hits, not of timed effects */
+    size_t ledger;       /* [ledger_rows] */
+    size_t member_dealt; /* [members], likewise: each one's share of the foes' `rolled` */
+    size_t member_left;  /* [members], likewise: in its vital pool as the fight ends */
 } SideLayout;
 
 /* `condition` counts members at the end of each round bin's first round. A fight that has ended or run out
@@ -76,6 +77,7 @@ typedef struct {
 void tally_init(Tally *tally, const TallyLayout *layout);
 void tally_clear(Tally *tally, const TallyLayout *layout);
 void tally_free(Tally *tally);
+void tally_make_exact(Tally *tally, const TallyLayout *layout); /* with `expected` all 0 */
 void tally_note_cell(Tally *tally, const Cell *cell);
 
 /* Appends a compact, byte-order-free form. */

@@ -1,0 +1,60 @@
+/* A fighter's state between hits: where it starts, how it reads, and how it recovers. */
+#include "scalar.h"
+
+kt_fighter kt_fighter_start(const kt_combatant *combatant) {
+    kt_fighter fighter = {.combatant = combatant};
+    for (int32_t layer = 0; layer < combatant->layer_count; layer++)
+        if (combatant->layers[layer].kind == KT_LAYER_POOL)
+            fighter.slots[slot_left(layer)] = combatant->layers[layer].size;
+    return fighter;
+}
+
+kt_out kt_fighter_out(const kt_fighter *fighter) { return (kt_out)fighter->slots[SLOT_OUT]; }
+
+kt_amount kt_fighter_left(const kt_fighter *fighter, int32_t layer) {
+    return fighter->slots[slot_left(layer)];
+}
+
+int32_t kt_fighter_condition(const kt_fighter *fighter) {
+    const kt_combatant *combatant = fighter->combatant;
+    kt_amount condition = 0;
+    for (int32_t i = 1; i < combatant->condition_count; i++)
+        condition = step_condition(condition, kt_fighter_left(fighter, combatant->condition_layer),
+                                   combatant->conditions[i].at_most, i);
+    return (int32_t)condition;
+}
+
+int64_t kt_rate_pay(kt_ratio rate, int64_t round) {
+    if (rate.num == 0) return 0;
+    if (rate.den == 1) return rate.num;
+    return (int64_t)((WideAmount)round * rate.num / rate.den - (WideAmount)(round - 1) * rate.num / rate.den);
+}
+
+static void regenerate(kt_fighter *fighter, int32_t layer, int64_t round) {
+    const kt_layer *layers = fighter->combatant->layers, *pool = &layers[layer];
+    kt_amount timer = fighter->slots[slot_timer(fighter->combatant, layer)];
+    kt_amount pay =
+        kt_rate_pay(pool->regen, round) & step_quiet_for(timer, pool_wait(pool), pool->regen_delay);
+    kt_amount rest = step_refill(&fighter->slots[slot_left(layer)], pool->size, pay);
+    int32_t overflow = pool->regen_overflow - 1;
+    if (overflow >= 0) step_refill(&fighter->slots[slot_left(overflow)], layers[overflow].size, rest);
+}
+
+static void recharge(kt_fighter *fighter, int32_t layer) {
+    const kt_layer *pool = &fighter->combatant->layers[layer];
+    kt_amount timer = fighter->slots[slot_timer(fighter->combatant, layer)];
+    step_refill(&fighter->slots[slot_left(layer)], pool->size,
+                pool->size & step_quiet_for(timer, pool_wait(pool), pool->recharge_after));
+}
+
+void kt_round_end(kt_fighter *fighter, int64_t round) {
+    const kt_combatant *combatant = fighter->combatant;
+    if (kt_fighter_out(fighter) != KT_STANDING) return;
+    for (int32_t layer = 0; layer < combatant->layer_count; layer++) {
+        kt_amount *timer = &fighter->slots[slot_timer(combatant, layer)];
+        *timer = step_count_down(*timer);
+        if (combatant->layers[layer].regen.num > 0) regenerate(fighter, layer, round);
+    }
+    for (int32_t layer = 0; layer < combatant->layer_count; layer++)
+        if (combatant->layers[layer].recharge_after > 0) recharge(fighter, layer);
+}

@@ -1,0 +1,71 @@
+/* One hit on its way through a fighter's layers. */
+#include "scalar.h"
+
+static void disturb(kt_fighter *fighter, int32_t layer) {
+    int32_t wait = pool_wait(&fighter->combatant->layers[layer]);
+    kt_amount *timer = &fighter->slots[slot_timer(fighter->combatant, layer)];
+    if (wait > 0) *timer = step_disturb(*timer, -1, wait);
+}
+
+static kt_amount meet_pool(kt_fighter *target, const kt_stage *stage, Damage *damage, kt_hit *hit) {
+    const kt_layer *pool = &target->combatant->layers[stage->layer];
+    kt_amount *left = &target->slots[slot_left(stage->layer)], left_before = *left, cost = 0;
+    if (step_part(*damage, stage->takes) > 0) disturb(target, stage->layer);
+    kt_amount taken = stage_scales_pool(stage)
+                          ? step_scaled_pool(damage, stage, left, &cost)
+                          : step_pool(damage, stage->takes, stage->flat_first, left, &cost);
+    if (pool->is_body) hit->harm += taken;
+    if (pool->ends != KT_STANDING && step_falls(left_before, cost, !pool->survives_at_zero)) {
+        hit->overkill = step_overkill(damage, -1);
+        hit->harm += hit->overkill;
+        hit->out = pool->ends;
+        target->slots[SLOT_OUT] = pool->ends;
+    }
+    return taken;
+}
+
+static kt_amount meet_layer(kt_fighter *target, const kt_stage *stage, Damage *damage, kt_hit *hit) {
+    kt_layer_kind kind = target->combatant->layers[stage->layer].kind;
+    if (kind == KT_LAYER_POOL) return meet_pool(target, stage, damage, hit);
+    if (kind == KT_LAYER_PERCENT)
+        return step_percent_layer(damage, stage->takes, true, stage->factor, stage->rounding);
+    if (stage->amount < 0) return step_weakness(damage, stage->takes, -stage->amount);
+    return step_flat_layer(damage, stage->takes, stage->flat_first, stage->amount);
+}
+
+static void follow_route(kt_fighter *target, kt_route route, Damage damage, int32_t type, kt_hit *hit) {
+    hit->rolled = damage.total;
+    for (int32_t i = 0; i < route.stage_count && damage.total > 0; i++)
+        hit->taken[route.stages[i].layer] += meet_layer(target, &route.stages[i], &damage, hit);
+    hit->ignored = damage.total;
+    kt_amount *harm = &target->harm_by_type[type];
+    *harm = hit->harm > INT64_MAX - *harm ? INT64_MAX : *harm + hit->harm;
+}
+
+kt_hit kt_hit_resolve(kt_fighter *target, const kt_outcome *outcome, kt_amount dice_total) {
+    kt_hit hit = {0};
+    const kt_combatant *combatant = target->combatant;
+    if (kt_fighter_out(target) != KT_STANDING) return hit;
+
+    kt_disturbance shot = outcome->lands ? KT_BY_HIT : KT_BY_SHOT;
+    for (int32_t layer = 0; layer < combatant->layer_count; layer++)
+        if (combatant->layers[layer].disturbed_by >= shot) disturb(target, layer);
+    if (!outcome->lands) return hit;
+
+    follow_route(target, outcome->route, step_damage(dice_total, outcome->flat), outcome->type, &hit);
+    if (outcome->effect_rounds > 0) {
+        kt_amount *rounds_left = &target->slots[slot_effect(combatant, outcome->effect)];
+        *rounds_left = step_start_effect(*rounds_left, -1, outcome->effect_rounds);
+    }
+    return hit;
+}
+
+bool kt_effect_tick(kt_fighter *fighter, int32_t effect, kt_hit *hit) {
+    kt_amount *rounds_left = &fighter->slots[slot_effect(fighter->combatant, effect)];
+    if (*rounds_left == 0 || kt_fighter_out(fighter) != KT_STANDING) return false;
+    *rounds_left = step_count_down(*rounds_left);
+    const kt_effect *striking = &fighter->combatant->effects[effect];
+    *hit = (kt_hit){0};
+    follow_route(fighter, striking->route, step_damage(0, striking->damage), striking->type, hit);
+    return true;
+}
