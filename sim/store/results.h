@@ -40,6 +40,27 @@ const char *column_name(Column column);
 bool column_applies(Column column, bool is_duel);
 const char *status_name(CellStatus status);
 
+/* The columns of the other tables. */
+typedef enum {
+    FIELD_SIDE,
+    FIELD_VALUE,
+    FIELD_TALLY,
+    FIELD_PROBABILITY,
+    FIELD_LAYER,
+    FIELD_MEAN_DAMAGE,
+    FIELD_ROUND,
+    FIELD_CONDITION,
+    FIELD_MEMBER,
+    FIELD_MEMBER_NAME,
+    FIELD_FALL_PROBABILITY,
+    FIELD_MEAN_DAMAGE_DEALT,
+    FIELD_MEAN_LEFT,
+    FIELD_COUNT
+} TableField;
+
+extern const char *const FIELD_NAMES[FIELD_COUNT];
+extern const char *const SIDE_NAMES[2]; /* attacker, defender */
+
 /* Bin i covers `width` values from first + i * width, each worth 1 / per_unit of a round or a point. */
 typedef struct {
     size_t count;
@@ -98,11 +119,21 @@ void cell_result_init(CellResult *cell, const ResultsHeader *header);  /* as pen
 void cell_result_clear(CellResult *cell, const ResultsHeader *header); /* back to pending */
 void cell_result_free(CellResult *cell);
 
+static inline CellStatus cell_result_status(const CellResult *cell) {
+    return (CellStatus)cell->summary[COLUMN_STATUS];
+}
+
+/* What to divide an array by for a figure per trial: the trials, or 1 in an exact cell. */
+static inline double cell_result_weight(const CellResult *cell) {
+    return cell_result_status(cell) == STATUS_EXACT ? 1 : cell->summary[COLUMN_TRIALS];
+}
+
 /* False, with a bad-input error, if an axis's name cannot be a dimension of the file. */
 bool results_check_axis_name(const char *name, Error *error);
 
 /* Writes to `path` itself: the caller names a temporary file and publishes it. Cells come in rising order,
- * and those never put are pending. Closing frees the writer, and says whether the whole file was written. */
+ * and those never put are pending. The header must outlast the writer. Finishing frees the writer, and says
+ * whether the whole file was written; if not, it is removed. */
 typedef struct ResultsWriter ResultsWriter;
 ResultsWriter *results_create(const char *path, const ResultsHeader *header, Error *error);
 bool results_put(ResultsWriter *writer, uint64_t index, const CellResult *cell, Error *error);

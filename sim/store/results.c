@@ -1,0 +1,89 @@
+#include "store/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef enum { IN_BOTH, IN_EXCHANGES, IN_DUELS } ColumnUse;
+
+static const struct {
+    const char *name;
+    ColumnUse use;
+} COLUMNS[COLUMN_COUNT] = {
+    [COLUMN_TRIALS] = {"trials"},
+    [COLUMN_STATUS] = {"status"},
+    [COLUMN_KILL_PROBABILITY] = {"kill_probability", IN_EXCHANGES},
+    [COLUMN_KILL_PROBABILITY_LO] = {"kill_probability_lo", IN_EXCHANGES},
+    [COLUMN_KILL_PROBABILITY_HI] = {"kill_probability_hi", IN_EXCHANGES},
+    [COLUMN_WIN_PROBABILITY] = {"win_probability", IN_DUELS},
+    [COLUMN_WIN_PROBABILITY_LO] = {"win_probability_lo", IN_DUELS},
+    [COLUMN_WIN_PROBABILITY_HI] = {"win_probability_hi", IN_DUELS},
+    [COLUMN_LOSS_PROBABILITY] = {"loss_probability", IN_DUELS},
+    [COLUMN_DRAW_PROBABILITY] = {"draw_probability", IN_DUELS},
+    [COLUMN_ENDED_PROBABILITY] = {"ended_probability", IN_DUELS},
+    [COLUMN_MEAN_ROUNDS_TO_WIN] = {"mean_rounds_to_win", IN_DUELS},
+    [COLUMN_KNOCKOUT_PROBABILITY] = {"knockout_probability"},
+    [COLUMN_MEAN_ROUNDS] = {"mean_rounds"},
+    [COLUMN_SD_ROUNDS] = {"sd_rounds"},
+    [COLUMN_MEAN_ROUNDS_CI95] = {"mean_rounds_ci95"},
+    [COLUMN_MEAN_SECONDS] = {"mean_seconds"},
+    [COLUMN_P05_ROUNDS] = {"p05_rounds"},
+    [COLUMN_P50_ROUNDS] = {"p50_rounds"},
+    [COLUMN_P95_ROUNDS] = {"p95_rounds"},
+    [COLUMN_MEAN_HIT_DAMAGE] = {"mean_hit_damage"},
+    [COLUMN_MEAN_OVERKILL] = {"mean_overkill"},
+};
+
+const char *const FIELD_NAMES[FIELD_COUNT] = {
+    [FIELD_SIDE] = "side",
+    [FIELD_VALUE] = "value",
+    [FIELD_TALLY] = "count",
+    [FIELD_PROBABILITY] = "probability",
+    [FIELD_LAYER] = "layer",
+    [FIELD_MEAN_DAMAGE] = "mean_damage",
+    [FIELD_ROUND] = "round",
+    [FIELD_CONDITION] = "condition",
+    [FIELD_MEMBER] = "member",
+    [FIELD_MEMBER_NAME] = "member_name",
+    [FIELD_FALL_PROBABILITY] = "fall_probability",
+    [FIELD_MEAN_DAMAGE_DEALT] = "mean_damage_dealt",
+    [FIELD_MEAN_LEFT] = "mean_left",
+};
+
+const char *const SIDE_NAMES[2] = {"attacker", "defender"};
+
+const char *column_name(Column column) { return COLUMNS[column].name; }
+
+bool column_applies(Column column, bool is_duel) {
+    return COLUMNS[column].use != (is_duel ? IN_EXCHANGES : IN_DUELS);
+}
+
+const char *status_name(CellStatus status) {
+    static const char *const NAMES[] = {[STATUS_PENDING] = "pending",
+                                        [STATUS_SAMPLED] = "sampled",
+                                        [STATUS_PRECISE] = "precise",
+                                        [STATUS_CAPPED] = "capped",
+                                        [STATUS_EXACT] = "exact"};
+    return NAMES[status];
+}
+
+void cell_result_init(CellResult *cell, const ResultsHeader *header) {
+    for (int array = 0; array < ARRAY_COUNT; array++) {
+        size_t size = results_array_size(header, array);
+        cell->arrays[array] = size ? memory_zeroed(size, sizeof(double)) : NULL;
+    }
+    cell_result_clear(cell, header);
+}
+
+void cell_result_clear(CellResult *cell, const ResultsHeader *header) {
+    for (int column = 0; column < COLUMN_COUNT; column++) cell->summary[column] = NAN;
+    cell->summary[COLUMN_STATUS] = STATUS_PENDING;
+    cell->max_rounds = cell->round_seconds = NAN;
+    for (int array = 0; array < ARRAY_COUNT; array++)
+        for (size_t i = 0, size = results_array_size(header, array); i < size; i++)
+            cell->arrays[array][i] = NAN;
+}
+
+void cell_result_free(CellResult *cell) {
+    for (int array = 0; array < ARRAY_COUNT; array++) free(cell->arrays[array]);
+    *cell = (CellResult){0};
+}
