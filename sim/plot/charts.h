@@ -37,3 +37,5 @@ bool charts_draw(Results *results, const ChartOptions *options, ChartSet *set, E
 /* Also removes charts of this format that an earlier run left in the folder and this one does not draw. */
 bool charts_save(const ChartSet *set, ChartFormat format, const char *folder, Error *error);
 void charts_free(ChartSet *set);
+
+const char *chart_path(Arena *arena, const char *folder, const char *name, ChartFormat format);

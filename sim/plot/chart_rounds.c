@@ -1,0 +1,217 @@
+/* Round by round: the chance of being dead, and the condition that a side is in. */
+#include "plot/kinds.h"
+#include "plot/series.h"
+
+#include <math.h>
+
+enum { MOST_PANELS = 6, MOST_STEPS = 300, LEAST_ROUNDS = 5 };
+
+static const double UNSEEN_CHANGE = 0.002; /* the axis ends once no share has more than this left to move */
+
+static double time_at(const Series *series, double bin) { return series->origin + bin * series->step; }
+
+/* The bins that lie within the cell's own max_rounds. */
+static size_t bins_run(const Survey *survey, const Series *series) {
+    const Bins *bins = &survey->header->round_bins;
+    return (size_t)fmax(1, fmin(ceil(series->max_rounds / (double)bins->width), (double)bins->count));
+}
+
+static Scale time_scale(const Survey *survey, double low, double high, const Panels *panels) {
+    return scale_exact(low, high,
+                       panels->columns == 1   ? 14
+                       : panels->columns == 2 ? 8
+                                              : 6,
+                       series_time_style(survey));
+}
+
+static void note_end(Figure *figure, bool is_cut) {
+    if (is_cut) figure_note(&figure->key, "The chart ends where almost nothing changes any more.");
+}
+
+/* A step at each round, since nothing happens in between. A wide bin counts at its last round. */
+static void draw_curve(const Survey *survey, Figure *figure, const Series *series, Box box, const Scale *x,
+                       Pen pen) {
+    Scale y = scale_rounded(0, 1, 4, TICKS_PERCENT);
+    size_t bins = bins_run(survey, series), count = 0;
+    double late = 1 - 1 / (double)survey->header->round_bins.width, share = 0;
+    Point *points = arena_alloc(figure->arena, 2 * bins + 2, sizeof *points);
+    points[count++] = (Point){box.left, box.bottom};
+    for (size_t bin = 0; bin < bins && time_at(series, (double)bin + late) <= x->high; bin++) {
+        if (!(series->values[bin] > 0)) continue;
+        double at = scale_x(x, box, time_at(series, (double)bin + late));
+        points[count++] = (Point){at, scale_y(&y, box, share)};
+        share += series->values[bin] / series->trials;
+        points[count++] = (Point){at, scale_y(&y, box, share)};
+    }
+    double end = series->outlasting > 0 ? time_at(series, (double)bins) : x->high;
+    points[count++] = (Point){scale_x(x, box, end), scale_y(&y, box, share)};
+    canvas_line(&figure->canvas, points, count, pen);
+}
+
+/* Lists, above a panel's baseline, the curves that never leave it or are not there yet. */
+static void mark_flat_curves(const Survey *survey, Figure *figure, const View *view, const Series *series,
+                             Box box) {
+    Point at = {box.right - 8, box.bottom - 14};
+    for (size_t i = view->along.count; i-- > 0;) {
+        if (!series[i].is_pending && series_total(series[i].values, survey->header->round_bins.count) > 0)
+            continue;
+        const char *name =
+            lettering_fit(figure->arena, view->along.labels[i], FONT_SMALL, (box.right - box.left) / 2 - 10);
+        figure_symbol(figure, at, series[i].is_pending ? SYMBOL_PENDING : SYMBOL_CROSS,
+                      pick_colour(&view->along, i));
+        canvas_text(&figure->canvas, (Point){at.x - 12, at.y}, ALIGN_RIGHT, FONT_SMALL, COLOUR_INK,
+                    figure_printf(figure, "%s%s%s", name, *name ? ": " : "",
+                                  series[i].is_pending ? "pending" : metric_never(survey)));
+        at.y -= 17;
+    }
+}
+
+void chart_dead_by_round(Survey *survey, Figure *figure) {
+    View view = view_for_comparing(survey, 0, 1);
+    if (survey->varying > 1) view.series = view_pick(survey, survey->order[0], MOST_PANELS);
+    const Series *series = series_read(survey, &view, ARRAY_KILL_ROUND);
+    if (!series) return;
+    double low = NAN, high = NAN, longest = NAN;
+    for (const Series *one = series; one < series + view_size(&view); one++) {
+        if (one->is_pending) continue;
+        size_t bins = bins_run(survey, one), last = series_reach(one->values, bins, 1 - UNSEEN_CHANGE);
+        low = fmin(low, fmax(time_at(one, -1), -one->step / 2));
+        high =
+            fmax(high, time_at(one, fmin(fmax(1.03 * (double)last + 1, LEAST_ROUNDS), (double)bins - 0.5)));
+        if (one->outlasting > 0) longest = fmax(longest, time_at(one, (double)bins - 1));
+    }
+    bool is_duel = survey->header->is_duel;
+    figure_begin(figure, figure_printf(figure, "Chance %s by each %s",
+                                       is_duel ? "that the fight is over" : "of being dead",
+                                       survey->header->reads_in_seconds ? "second" : "round"));
+    pick_legend(figure, &view.along);
+    Panels panels = panels_for(view.series.count);
+    panels.headings = view.series.headings;
+    panels.x_title = series_time_title(survey);
+    panels.y_title = is_duel ? "Fights over" : "Dead or knocked out";
+    Scale x = time_scale(survey, low, high, &panels), y = scale_rounded(0, 1, 4, TICKS_PERCENT);
+    const Box *boxes = panels_place(figure, &panels);
+    for (size_t panel = 0; panel < panels.count; panel++, series += view.along.count) {
+        frame_y_axis(figure, boxes[panel], &y);
+        frame_x_axis(figure, boxes[panel], &x);
+        for (size_t i = 0; i < view.along.count; i++)
+            if (!series[i].is_pending)
+                draw_curve(survey, figure, &series[i], boxes[panel], &x,
+                           (Pen){pick_colour(&view.along, i), 2.2});
+        mark_flat_curves(survey, figure, &view, series, boxes[panel]);
+    }
+    note_end(figure, longest > high);
+    view_note_left_out(survey, &view, figure);
+}
+
+/* One panel of the condition chart: a side of a cell. */
+typedef struct {
+    const Series *series;
+    const double *counts; /* [bins][conditions] */
+    size_t bins, conditions;
+} Course;
+
+/* The share of trials that are in this condition or a worse one. */
+static double share_from(const Course *course, size_t bin, size_t condition) {
+    const double *row = course->counts + bin * course->conditions;
+    double total = series_total(row, course->conditions);
+    return total > 0 ? series_total(row + condition, course->conditions - condition) / total : 0;
+}
+
+static size_t last_change(const Course *course) {
+    for (size_t bin = course->bins - 1; bin > 0; bin--)
+        for (size_t condition = 1; condition < course->conditions; condition++)
+            if (fabs(share_from(course, bin - 1, condition) -
+                     share_from(course, course->bins - 1, condition)) > UNSEEN_CHANGE)
+                return bin;
+    return 0;
+}
+
+static Colour condition_colour(size_t condition, size_t count) {
+    if (condition + 1 == count) return COLOUR_NEVER;
+    return condition == 0 ? COLOUR_UNHARMED
+                          : palette_harm((double)(condition - 1) / fmax((double)count - 3, 1));
+}
+
+/* Worse conditions are painted over better ones, from the baseline up. */
+static void draw_course(Figure *figure, const Course *course, Box box, const Scale *x) {
+    Scale y = scale_rounded(0, 1, 4, TICKS_PERCENT);
+    const Series *series = course->series;
+    size_t shown =
+        (size_t)fmax(1, fmin(ceil((x->high - series->origin) / series->step), (double)course->bins));
+    size_t stride = (shown + MOST_STEPS - 1) / MOST_STEPS;
+    frame_y_axis(figure, box, &y);
+    for (size_t condition = 0; condition < course->conditions; condition++) {
+        Point outline[2 * MOST_STEPS + 2];
+        size_t count = 0;
+        double edge = scale_x(x, box, time_at(series, -0.5));
+        outline[count++] = (Point){edge, box.bottom};
+        for (size_t bin = 0; bin < shown; bin += stride) {
+            double top = scale_y(&y, box, share_from(course, bin, condition));
+            outline[count++] = (Point){edge, top};
+            edge = scale_x(x, box, time_at(series, (double)(bin + stride) - 0.5));
+            outline[count++] = (Point){edge, top};
+        }
+        outline[count++] = (Point){edge, box.bottom};
+        canvas_polygon(&figure->canvas, outline, count, condition_colour(condition, course->conditions), 1);
+    }
+    frame_x_axis(figure, box, x);
+}
+
+static void condition_legend(const Survey *survey, Figure *figure, const Course *courses, size_t count) {
+    size_t conditions = survey->header->condition_count;
+    for (size_t condition = 0; condition < conditions; condition++) {
+        bool occurs = false;
+        for (const Course *course = courses; course < courses + count; course++)
+            for (size_t bin = 0; bin < course->bins; bin++)
+                occurs |= course->counts[bin * conditions + condition] > 0;
+        if (occurs)
+            figure_legend(figure, SYMBOL_AREA, condition_colour(condition, conditions),
+                          survey->header->condition_names[condition]);
+    }
+}
+
+void chart_condition(Survey *survey, Figure *figure) {
+    size_t sides = survey->header->is_duel ? 2 : 1;
+    View view = view_for_comparing(survey, MOST_PANELS / sides, 1);
+    const Series *series = series_read(survey, &view, ARRAY_CONDITION);
+    if (!series) return;
+    Course courses[MOST_PANELS];
+    const char *headings[MOST_PANELS];
+    Panels panels = panels_for(view_size(&view) * sides);
+    double low = NAN, high = NAN;
+    for (size_t i = 0; i < panels.count; i++) {
+        const Series *one = &series[i / sides];
+        int side = sides == 2 && i % 2 == 0 ? SIDE_ATTACKER : SIDE_DEFENDER;
+        courses[i] = (Course){one, series_side(survey, one, ARRAY_CONDITION, side), bins_run(survey, one),
+                              survey->header->condition_count};
+        headings[i] = view.along.headings ? view.along.headings[i / sides] : "";
+        if (sides == 2)
+            headings[i] = figure_printf(figure, "%s%s%s", side == SIDE_ATTACKER ? "Attacker" : "Defender",
+                                        *headings[i] ? " · " : "", headings[i]);
+        if (one->is_pending) continue;
+        low = fmin(low, time_at(one, -0.5));
+        high = fmax(high, time_at(one, fmin(fmax((double)last_change(&courses[i]) + 2, LEAST_ROUNDS),
+                                            (double)courses[i].bins) -
+                                           0.5));
+    }
+    figure_begin(figure,
+                 figure_printf(figure, "%s condition, %s", sides == 2 ? "Each side's" : "The defender's",
+                               survey->header->reads_in_seconds ? "second by second" : "round by round"));
+    condition_legend(survey, figure, courses, panels.count);
+    if (sides == 2) panels.columns = 2;
+    if (panels.count > 1) panels.headings = headings;
+    panels.x_title = survey->header->reads_in_seconds ? series_time_title(survey) : "At the end of round";
+    panels.y_title = "Share of trials";
+    Scale x = time_scale(survey, low, high, &panels);
+    const Box *boxes = panels_place(figure, &panels);
+    for (size_t i = 0; i < panels.count; i++) {
+        if (courses[i].series->is_pending)
+            frame_message(figure, boxes[i], SYMBOL_PENDING, "pending");
+        else
+            draw_course(figure, &courses[i], boxes[i], &x);
+    }
+    figure_note(&figure->key, "A fight that has ended stays as it was left.");
+    if (survey->header->member_count > 1) figure_note(&figure->key, "A squad shows the mean of its members.");
+    view_note_left_out(survey, &view, figure);
+}

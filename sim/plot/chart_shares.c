@@ -1,0 +1,186 @@
+/* Parts of a whole: where the damage went, how duels end, and who in a squad falls. */
+#include "plot/bars.h"
+#include "plot/kinds.h"
+#include "plot/series.h"
+
+#include <math.h>
+
+enum { MOST_BARS = 20, MOST_COMPARED = 12 };
+
+static const char *const SIDE_HEADINGS[] = {"Attacker's side", "Defender's side"};
+
+static const char *by_axis(Figure *figure, const char *title, const View *view) {
+    return view->along.axis == NO_AXIS ? title : figure_printf(figure, "%s, by %s", title, view->along.path);
+}
+
+/* A duel lists all of one side's bars, then the other's, in place of groups. */
+static View view_of_sides(const Survey *survey, bool has_two) {
+    return view_for_comparing(survey, MOST_COMPARED, has_two ? 1 : MOST_BARS);
+}
+
+static bool layer_is_used(const Survey *survey, const Series *series, size_t count, size_t row) {
+    for (size_t i = 0; i < count; i++)
+        for (int side = SIDE_ATTACKER; side <= SIDE_DEFENDER; side++)
+            if (!series[i].is_pending && fabs(series_side(survey, &series[i], ARRAY_LEDGER, side)[row]) > 0)
+                return true;
+    return false;
+}
+
+/* One cell has room for a row a layer, each bar starting where the last one ended. */
+static void add_waterfall(Figure *figure, const Survey *survey, Bars *bars, const char *heading,
+                          const Series *series, const double *ledger) {
+    double start = 0;
+    for (size_t row = 1; row < bars->part_count; row++) {
+        if (!(fabs(ledger[row]) > 0)) continue;
+        Bar *bar = bars_add(bars, heading, survey->header->ledger_names[row], false);
+        bar->start = start;
+        start += bar->shares[row] = ledger[row] / ledger[0];
+        bar->figure = figure_printf(figure, "%s points", lettering_figure(ledger[row] / series->trials).text);
+        heading = NULL;
+    }
+}
+
+void chart_ledger(Survey *survey, Figure *figure) {
+    const ResultsHeader *header = survey->header;
+    View view = view_of_sides(survey, header->is_duel);
+    const Series *series = series_read(survey, &view, ARRAY_LEDGER);
+    if (!series) return;
+    size_t cells = view_size(&view), rows = header->ledger_count;
+    Bars bars = bars_create(figure, rows, 2 * (cells + rows));
+    for (size_t row = 1, used = 0; row < rows; row++)
+        if (layer_is_used(survey, series, cells, row))
+            bars.parts[row] = (Part){cells > 1 ? header->ledger_names[row] : NULL,
+                                     row + 2 == rows ? COLOUR_PENDING : palette_part(used++)};
+    bool amplifies = false;
+    for (int side = SIDE_DEFENDER; side >= (header->is_duel ? SIDE_ATTACKER : SIDE_DEFENDER); side--) {
+        for (size_t slot = 0; slot < cells; slot++) {
+            const double *ledger = series_side(survey, &series[slot], ARRAY_LEDGER, side);
+            const char *heading = view_group_heading(survey, &view, slot);
+            if (header->is_duel && slot == 0)
+                heading = side == SIDE_DEFENDER ? "Taken by the defender" : "Taken by the attacker";
+            for (size_t row = 1; row < rows; row++) amplifies |= ledger[row] < 0;
+            if (cells == 1 && !series->is_pending && ledger[0] > 0) {
+                add_waterfall(figure, survey, &bars, heading, series, ledger);
+                continue;
+            }
+            Bar *bar =
+                bars_add(&bars, heading, view.along.labels[slot % view.along.count], series[slot].is_pending);
+            if (!bar->message && !(ledger[0] > 0)) bar->message = "no damage";
+            for (size_t row = 1; !bar->message && row < rows; row++)
+                bar->shares[row] = ledger[row] / ledger[0];
+            bar->figure =
+                figure_printf(figure, "of %s points", lettering_figure(ledger[0] / series[slot].trials).text);
+        }
+    }
+    if (bars.count == 0) return;
+    figure_begin(figure, by_axis(figure, "Where the damage went", &view));
+    bars_draw(figure, &bars, "Share of the damage rolled");
+    figure_note(&figure->key,
+                "Points are means for one trial. Layers stand in the order that a hit meets them.");
+    if (amplifies) figure_note(&figure->key, "A negative share is damage that the layer added.");
+    view_note_left_out(survey, &view, figure);
+}
+
+void chart_outcomes(Survey *survey, Figure *figure) {
+    if (!survey->header->is_duel) return;
+    View view = view_for_comparing(survey, MOST_COMPARED, MOST_BARS);
+    Bars bars = bars_create(figure, 4, view_size(&view));
+    bars.parts[0] = (Part){"attacker wins", palette_diverging(0.95)};
+    bars.parts[1] = (Part){"both fall", palette_part(2)};
+    bars.parts[2] = (Part){"outlasts max_rounds", COLOUR_NEVER};
+    bars.parts[3] = (Part){"defender wins", palette_diverging(0.1)};
+    for (size_t slot = 0; slot < view_size(&view); slot++) {
+        const CellResult *cell = survey_read(survey, view_cell(survey, &view, slot), NO_ARRAYS);
+        Bar *bar = bars_add(&bars, view_group_heading(survey, &view, slot),
+                            view.along.labels[slot % view.along.count], cell_is_pending(cell));
+        bar->shares[0] = cell->summary[COLUMN_WIN_PROBABILITY];
+        bar->shares[1] = cell->summary[COLUMN_DRAW_PROBABILITY];
+        bar->shares[2] = cell_outlasting(cell);
+        bar->shares[3] = cell->summary[COLUMN_LOSS_PROBABILITY];
+    }
+    figure_begin(figure, by_axis(figure, "How the fights end", &view));
+    bars_draw(figure, &bars, "Share of trials");
+    view_note_left_out(survey, &view, figure);
+}
+
+/* The size of a side: its array holds NaN past that many losses. */
+static size_t side_size(const double *losses, size_t most_members) {
+    while (most_members > 0 && isnan(losses[most_members])) most_members--;
+    return most_members;
+}
+
+/* A side of one has nothing to add to the win rate, and an exchange's attackers are never shot at. */
+static size_t largest_squad(const Survey *survey, const Series *series, size_t cells, int side) {
+    size_t members = survey->header->member_count, largest = 0;
+    for (size_t slot = 0; slot < cells && (side == SIDE_DEFENDER || survey->header->is_duel); slot++) {
+        size_t size = series[slot].is_pending
+                          ? 0
+                          : side_size(series[slot].values + (size_t)side * (members + 1), members);
+        if (size > 1 && size > largest) largest = size;
+    }
+    return largest;
+}
+
+void chart_losses(Survey *survey, Figure *figure) {
+    View view = view_of_sides(survey, true);
+    const Series *series = series_read(survey, &view, ARRAY_LOSSES);
+    if (!series) return;
+    size_t cells = view_size(&view), members = survey->header->member_count;
+    size_t squads[] = {largest_squad(survey, series, cells, SIDE_ATTACKER),
+                       largest_squad(survey, series, cells, SIDE_DEFENDER)};
+    size_t most = squads[squads[1] > squads[0]];
+    if (most == 0) return;
+    Bars bars = bars_create(figure, most + 1, 2 * cells);
+    bars.parts[0] = (Part){"none", COLOUR_UNHARMED};
+    for (size_t lost = 1; lost <= most; lost++)
+        bars.parts[lost] = (Part){figure_printf(figure, "%zu", lost),
+                                  palette_harm((double)(lost - 1) / fmax((double)most - 1, 1))};
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t slot = 0; squads[side] && slot < cells; slot++) {
+            const double *losses = series[slot].values + side * (members + 1);
+            Bar *bar = bars_add(&bars, slot ? NULL : SIDE_HEADINGS[side], view.along.labels[slot],
+                                series[slot].is_pending);
+            double mean = 0;
+            for (size_t lost = 0; lost <= most; lost++) {
+                bar->shares[lost] = fmax(losses[lost], 0) / series[slot].trials;
+                mean += (double)lost * bar->shares[lost];
+            }
+            bar->figure = figure_printf(figure, "mean %.2f of %zu", mean, side_size(losses, members));
+        }
+    }
+    figure_begin(figure, by_axis(figure, "How many fall", &view));
+    figure_legend(figure, SYMBOL_NONE, 0, "Members lost");
+    bars_draw(figure, &bars, "Share of trials");
+    view_note_left_out(survey, &view, figure);
+}
+
+void chart_members(Survey *survey, Figure *figure) {
+    const ResultsHeader *header = survey->header;
+    size_t members = header->member_count;
+    if (members < 2 || results_array_size(header, ARRAY_MEMBER_FALLS) == 0) return;
+    View view = view_of_one_cell(survey);
+    const CellResult *cell =
+        survey_read(survey, view_cell(survey, &view, 0),
+                    1U << ARRAY_MEMBER_BUILD | 1U << ARRAY_MEMBER_FALLS | 1U << ARRAY_MEMBER_DEALT);
+    if (cell_is_pending(cell)) return;
+    double trials = cell_result_weight(cell);
+    Bars bars = bars_create(figure, 2, 2 * members);
+    bars.parts[SIDE_ATTACKER].colour = palette_diverging(0.95);
+    bars.parts[SIDE_DEFENDER].colour = palette_diverging(0.1);
+    for (size_t i = 0; i < 2 * members; i++) {
+        size_t side = i / members, member = i % members;
+        double build = cell->arrays[ARRAY_MEMBER_BUILD][i];
+        if (!(build >= 0 && build < (double)header->build_count)) continue;
+        Bar *bar = bars_add(&bars, member ? NULL : SIDE_HEADINGS[side],
+                            figure_printf(figure, "%s (%zu)", header->build_names[(size_t)build], member + 1),
+                            false);
+        bar->shares[side] = cell->arrays[ARRAY_MEMBER_FALLS][i] / trials;
+        bar->figure = figure_printf(figure, "deals %s points",
+                                    lettering_figure(cell->arrays[ARRAY_MEMBER_DEALT][i] / trials).text);
+    }
+    if (bars.count <= 2) return;
+    figure_begin(figure, "Who falls, and who deals the damage");
+    bars_draw(figure, &bars, "Chance of falling");
+    figure_note(&figure->key, "Points are means for one trial.");
+    view_note_left_out(survey, &view, figure);
+}

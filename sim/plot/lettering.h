@@ -1,0 +1,25 @@
+/* Text for charts: making it safe to draw, measuring it, and fitting it into a width. Sizes are in pixels. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/text.h"
+
+typedef struct {
+    double size;
+    bool is_bold;
+} Font;
+
+/* Control characters become spaces, and bytes that are not UTF-8 become U+FFFD. */
+const char *lettering_clean(Arena *arena, const char *text);
+
+/* An estimate for DejaVu Sans, which is wider than the fonts that stand in for it. */
+double lettering_width(const char *text, Font font);
+
+/* Cuts from the middle, since long names tend to differ at their ends. */
+const char *lettering_fit(Arena *arena, const char *text, Font font, double width);
+
+/* Takes the next line off `*text`, breaking at a space where it can. */
+const char *lettering_next_line(Arena *arena, const char **text, Font font, double width);
+
+NumberText lettering_figure(double value);  /* about three digits: 7.25 is 7.3, and 1234567 is 1.23M */
+NumberText lettering_percent(double share); /* never 0% or 100% unless it is so */

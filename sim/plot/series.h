@@ -1,0 +1,29 @@
+/* One array of each cell in a view, copied out of the results, and the bins that it runs along. */
+#pragma once
+
+#include "plot/metric.h"
+
+enum { SIDE_ATTACKER, SIDE_DEFENDER };
+
+typedef struct {
+    bool is_pending;
+    double trials; /* what the totals are over: 1 in an exact cell */
+    double outlasting, max_rounds;
+    double summary[COLUMN_COUNT];
+    double origin, step; /* bin i of the rounds begins at origin + i * step, in rounds or in seconds */
+    const double *values;
+} Series;
+
+/* By slot. NULL if the results do not keep that array. */
+Series *series_read(Survey *survey, const View *view, CellArray array);
+
+/* A side's part of an array that has one part in an exchange, and two in a duel. */
+const double *series_side(const Survey *survey, const Series *series, CellArray array, int side);
+
+double series_total(const double *values, size_t count); /* NaN counts as 0 */
+
+/* The first bin by which this share of the total has been reached. */
+size_t series_reach(const double *values, size_t count, double share);
+
+const char *series_time_title(const Survey *survey);
+TickStyle series_time_style(const Survey *survey);
