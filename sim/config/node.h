@@ -23,9 +23,11 @@ typedef struct Node {
     Place place;
     const char *text; /* of a scalar; "" for the other kinds */
     bool is_quoted;
+    bool is_shared; /* an alias repeats it, so editing the text at its place changes several values */
     size_t count;
     struct Node **items; /* a list's items, or a map's values */
     struct Node **keys;  /* a map's keys: scalars, as typed */
+    struct Node **grown; /* `items`, while that has room up to the next power of two */
 } Node;
 
 Node *node_new(Arena *arena, NodeKind kind, Place place);
@@ -33,7 +35,13 @@ Node *node_scalar(Arena *arena, const char *text, Place place);
 Node *node_get(const Node *map, const char *key); /* by name_equal; NULL if absent or not a map */
 void node_append(Arena *arena, Node *list, Node *item);
 void node_put(Arena *arena, Node *map, Node *key, Node *value); /* replaces in place, or adds at the end */
+void node_add(Arena *arena, Node *map, Node *key, Node *value); /* for a key that is known to be new */
 void node_remove(Node *map, const char *key);
+Node *node_copy(Arena *arena, const Node *node); /* of the whole tree; texts are shared */
+
+/* Where byte `offset` of the source is. `from` is at or before it, such as place_start. */
+Place place_advance(Place from, size_t offset);
+Place place_start(const Source *source);
 
 /* Sets a bad-input error: `file:line:column: what is wrong`, then the line, then a caret under the column. */
 void place_report(Error *error, Place place, const char *format, ...) PRINTF_LIKE(3);

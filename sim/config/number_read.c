@@ -112,14 +112,15 @@ static size_t group_separator(const char *at) {
     return match_any(at, SPACES, COUNT_OF(SPACES)) + match_any(at, APOSTROPHES, COUNT_OF(APOSTROPHES));
 }
 
-/* The whole part. Its groups of three all have the same separator, and the first is not 0. */
+/* The whole part. Its groups of three all have the same separator, and the first is not 0. `100 200` may be
+ * a list that lacks its comma, so spaces separate groups only where the last starts with 0. */
 static const char *take_groups(const char *start, Decimal *decimal) {
     const char *at = take_digits(start, decimal, 0), *first = at;
     size_t length = group_separator(at);
     if (!length || at == start || at - start > 3 || *start == '0') return at;
     while (strncmp(at, first, length) == 0 && count_digits(at + length) == 3)
         at = take_digits(at + length, decimal, 0);
-    return at;
+    return at > first && skip_spaces(first) > first && at[-3] != '0' ? first : at;
 }
 
 static bool is_month_name(const char *word, size_t length) {
@@ -173,9 +174,10 @@ static bool is_date(const char *at) {
     return (parts[2].digits == 2 || parts[2].digits == 4) && is_day_and_month(parts[0], parts[1]);
 }
 
-/* Why text of digits, commas and points is no number. */
+/* Why text of digits, commas, points and spaces is no number. */
 static NumberStatus blame_separators(const char *start) {
-    size_t length = strspn(start, "0123456789,.");
+    size_t length = strspn(start, "0123456789,. ");
+    while (length && start[length - 1] == ' ') length--;
     const char *rest = skip_spaces(start + length);
     if (!is_digit(*start) || !is_digit(start[length - 1]) || *skip_spaces(rest + (*rest == '%')) ||
         memmem(start, length, "..", 2))

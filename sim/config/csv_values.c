@@ -1,0 +1,99 @@
+/* A spreadsheet writes 1234.5 as 1,234.5 or 1.234,5, by its owner's language. Most cells tell which by
+ * themselves. 1,500 and 1.500 do not, so they follow the rest of the file. */
+#include "config/characters.h"
+#include "config/csv_cells.h"
+#include "config/number.h"
+
+#include <string.h>
+
+enum { POINT = 1, COMMA = 2, EITHER = POINT | COMMA };
+
+static size_t count_digits(const char *at) { return strspn(at, "0123456789"); }
+
+static const char *skip_sign(const char *text) {
+    if (strncmp(text, "\u2212", strlen("\u2212")) == 0) return text + strlen("\u2212");
+    return text + (*text == '-' || *text == '+');
+}
+
+/* Whether `text` is a number, if `mark` is the decimal mark and `other` may separate thousands. */
+static bool is_number_with(const char *text, char mark, char other) {
+    const char *start = skip_sign(text), *at = start + count_digits(start);
+    char group = *at;
+    if ((group == other || group == ' ') && at > start && at - start <= 3 && *start != '0')
+        while (*at == group && count_digits(at + 1) == 3) at += 4;
+    if (*at == mark && count_digits(at + 1)) at += 1 + count_digits(at + 1);
+    if (at == start) return false;
+    if ((*at == 'e' || *at == 'E') && count_digits(skip_sign(at + 1)))
+        at = skip_sign(at + 1) + count_digits(skip_sign(at + 1));
+    return !*at || strcmp(at, "%") == 0 || strcmp(at, " %") == 0;
+}
+
+/* The decimal marks with which `text` is a number. */
+static int possible_marks(const char *text) {
+    return POINT * is_number_with(text, '.', ',') | COMMA * is_number_with(text, ',', '.');
+}
+
+/* For a file that shows no mark. Decimals seldom end in 0, and thousands often do. 0 if that is no help. */
+static int likely_mark(const char *text, char separator) {
+    if (separator == ',') return POINT;
+    const char *mark = strpbrk(text, ",.");
+    if (separator == ';') return *mark == ',' && mark[3] != '0' ? COMMA : 0;
+    return (*mark == '.' ? mark[3] != '0' : strncmp(mark, ",000", 4) == 0) ? POINT : 0;
+}
+
+static const char *plain_number(Arena *arena, const char *text, int mark) {
+    char *plain = arena_alloc(arena, strlen(text) + 1, 1), *to = plain;
+    for (; *text; text++) {
+        if (*text == (mark == POINT ? '.' : ','))
+            *to++ = '.';
+        else if (!strchr(",. ", *text))
+            *to++ = *text;
+    }
+    return plain;
+}
+
+static bool check_unspoilt(const Node *value, Error *error) {
+    const char *text = value->text;
+    NumberLiteral literal;
+    if (number_parse(text, &literal) == NUMBER_DATE)
+        return place_error(error, value->place, "'%s' %s", text, number_problem(NUMBER_DATE));
+    if (is_in_curly_quotes(text)) return place_error(error, value->place, "%s", CURLY_QUOTES_PROBLEM);
+    if (*text == '#' || strncmp(text, "Err:", 4) == 0)
+        return place_error(error, value->place,
+                           "'%s' is a spreadsheet's error, not a value; mend the cell and save it again", text);
+    if (*text == '(' && count_digits(text + 1) && strcmp(text + 1 + strspn(text + 1, "0123456789,.% "), ")") == 0)
+        return place_error(error, value->place,
+                           "'%s' may be a negative number in accounting style; write it with a minus sign, or "
+                           "without the parentheses",
+                           text);
+    return true;
+}
+
+static bool settle_value(Arena *arena, Node *value, int marks_shown, char separator, Error *error) {
+    int mark = possible_marks(value->text);
+    if (!mark) return check_unspoilt(value, error);
+    if (mark == EITHER && strpbrk(value->text, ",.")) {
+        mark = marks_shown ? marks_shown : likely_mark(value->text, separator);
+        if (mark != POINT && mark != COMMA)
+            return place_error(error, value->place,
+                               "'%s' could have a decimal mark or a thousands separator; write thousands without "
+                               "a separator, and a decimal with more or fewer than three places",
+                               value->text);
+    }
+    value->text = plain_number(arena, value->text, mark);
+    return true;
+}
+
+bool csv_settle_values(Arena *arena, Node *table, char separator, Error *error) {
+    int marks_shown = 0;
+    for (size_t row = 0; row < table->count; row++) {
+        for (size_t i = 0; i < table->items[row]->count; i++) {
+            int marks = possible_marks(table->items[row]->items[i]->text);
+            if (marks != EITHER) marks_shown |= marks;
+        }
+    }
+    for (size_t row = 0; row < table->count; row++)
+        for (size_t i = 0; i < table->items[row]->count; i++)
+            if (!settle_value(arena, table->items[row]->items[i], marks_shown, separator, error)) return false;
+    return true;
+}
