@@ -35,7 +35,8 @@ int32_t character_tidy(int32_t character) {
     bool sets_direction = character == 0x200E || character == 0x200F ||
                           (character >= 0x202A && character <= 0x202E) ||
                           (character >= 0x2066 && character <= 0x2069);
-    if (sets_direction || character == 0xAD || character == 0x200B || character == 0x2060 || character == 0xFEFF)
+    if (sets_direction || character == 0xAD || character == 0x200B || character == 0x2060 ||
+        character == 0xFEFF)
         return CHARACTER_DROPPED;
     return character;
 }

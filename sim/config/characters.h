@@ -19,7 +19,8 @@ static inline int32_t character_from_surrogates(int32_t high, int32_t low) {
 int32_t character_tidy(int32_t character);
 bool character_is_control(int32_t character); /* tab and line feed are not */
 
-/* Whether curly quotes stand where straight ones were meant: around all of `text`, or opened and not closed. */
+/* Whether curly quotes stand where straight ones were meant: around all of `text`, or opened and not closed.
+ */
 bool is_in_curly_quotes(const char *text);
 const char *find_curly_quote(const char *text); /* or NULL */
 extern const char CURLY_QUOTES_PROBLEM[];

@@ -106,7 +106,8 @@ static bool check_header(const Table *table) {
         const Node *heading = header->cells[i].value;
         for (size_t j = 0; j < i; j++)
             if (name_equal(heading->text, header->cells[j].value->text))
-                return place_error(table->error, heading->place, "there are two columns '%s'; keep one", heading->text);
+                return place_error(table->error, heading->place, "there are two columns '%s'; keep one",
+                                   heading->text);
         if (header->cells[i].column == table->name_column || is_field(table, &header->cells[i])) continue;
         if (looks_like_value(heading->text))
             return place_error(table->error, header->cells[0].value->place,
@@ -117,17 +118,20 @@ static bool check_header(const Table *table) {
     return true;
 }
 
-/* Titles and notes above the header are passed over, but an entry that sorting has moved there must not be. */
+/* Titles and notes above the header are passed over, but an entry that sorting has moved there must not be.
+ */
 static bool check_above_header(const Table *table, const CsvRow *row) {
-    if (is_comment(row) || 2 * row->count <= table->header->count || !cell_at(row, table->name_column)) return true;
+    if (is_comment(row) || 2 * row->count <= table->header->count || !cell_at(row, table->name_column))
+        return true;
     for (size_t i = 0; i < row->count; i++) {
         const CsvCell *cell = &row->cells[i];
         if (cell->column != table->name_column && cell_at(table->header, cell->column) &&
             looks_like_value(cell->value->text))
-            return place_error(table->error, row->cells[0].value->place,
-                               "this looks like an entry, but the header is below it on line %d; move it under "
-                               "the header, or start it with '# ' if it is a note",
-                               table->header->cells[0].value->place.line);
+            return place_error(
+                table->error, row->cells[0].value->place,
+                "this looks like an entry, but the header is below it on line %d; move it under "
+                "the header, or start it with '# ' if it is a note",
+                table->header->cells[0].value->place.line);
     }
     return true;
 }
@@ -141,19 +145,25 @@ static bool repeats_header(const Table *table, const CsvRow *row) {
     return true;
 }
 
-static bool is_digits(const Node *value) { return !value->is_quoted && !value->text[strspn(value->text, "0123456789")]; }
+static bool is_digits(const Node *value) {
+    return !value->is_quoted && !value->text[strspn(value->text, "0123456789")];
+}
 
 static bool check_name(Table *table, const CsvRow *row, Node *name) {
     if (strlen(name->text) > MAX_KEY_BYTES)
-        return place_error(table->error, name->place, "this name is longer than the limit of %d bytes", MAX_KEY_BYTES);
-    if (is_in_curly_quotes(name->text)) return place_error(table->error, name->place, "%s", CURLY_QUOTES_PROBLEM);
+        return place_error(table->error, name->place, "this name is longer than the limit of %d bytes",
+                           MAX_KEY_BYTES);
+    if (is_in_curly_quotes(name->text))
+        return place_error(table->error, name->place, "%s", CURLY_QUOTES_PROBLEM);
     if (row->count == 1 && row->follows_empty_row && strchr(name->text, ' '))
-        return place_error(table->error, name->place,
-                           "this row has no values; start it with # if it is a note, or give the entry a value");
+        return place_error(
+            table->error, name->place,
+            "this row has no values; start it with # if it is a note, or give the entry a value");
     Node **first = key_set_slot(&table->names, name_canonical(table->arena, name->text));
     if (*first)
-        return place_error(table->error, name->place, "repeated name '%s': line %d already has '%s'; keep one",
-                           name->text, (*first)->place.line, (*first)->text);
+        return place_error(table->error, name->place,
+                           "repeated name '%s': line %d already has '%s'; keep one", name->text,
+                           (*first)->place.line, (*first)->text);
     *first = name;
     return true;
 }
@@ -165,7 +175,8 @@ static bool read_fields(const Table *table, const CsvRow *row, Node *fields) {
         bool is_row_number = !heading && i == 0 && cell->column < table->name_column && is_digits(value);
         if (cell->column == table->name_column || is_row_number) continue;
         if (table->sheet.separator == ',' && i > 0 && is_digits(cell[-1].value) && is_digits(value) &&
-            cell[-1].value->place.end + 1 == value->place.begin && *value->text == '0' && strlen(value->text) == 3)
+            cell[-1].value->place.end + 1 == value->place.begin && *value->text == '0' &&
+            strlen(value->text) == 3)
             return place_error(table->error, cell[-1].value->place,
                                "the comma cuts '%s,%s' into two cells; write the number without it",
                                cell[-1].value->text, value->text);
@@ -183,7 +194,8 @@ static bool read_entry(Table *table, const CsvRow *row, Node *entries) {
     if (is_comment(row) || repeats_header(table, row)) return true;
     const CsvCell *name = cell_at(row, table->name_column);
     Place start = row->cells[0].value->place;
-    if (!name) return place_error(table->error, start, "this row has no name; give it one, or delete the row");
+    if (!name)
+        return place_error(table->error, start, "this row has no name; give it one, or delete the row");
     if (entries->count == MAX_KEYS)
         return place_error(table->error, start, "the table has more than the limit of %s rows",
                            number_grouped(MAX_KEYS).text);

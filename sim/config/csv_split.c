@@ -73,7 +73,8 @@ static bool read_cell(Splitter *splitter, Node **value) {
 }
 
 bool csv_split(Arena *arena, const Source *source, char separator, CsvSheet *sheet, Error *error) {
-    Splitter splitter = {arena, source->text, source->text, {separator, '\n'}, place_start(source), .error = error};
+    Splitter splitter = {arena,         source->text, source->text, {separator, '\n'}, place_start(source),
+                         .error = error};
     CsvCell *cells = NULL;
     CsvRow *rows = NULL;
     size_t cell_room = 0, row_room = 0, row_count = 0, filled = 0, total = 0;
@@ -92,7 +93,8 @@ bool csv_split(Arena *arena, const Source *source, char separator, CsvSheet *she
         if (end == separator) continue;
         if (filled) {
             rows = memory_reserve(rows, &row_room, row_count + 1, sizeof *rows);
-            rows[row_count++] = (CsvRow){arena_copy(arena, cells, filled, sizeof *cells), filled, follows_empty_row};
+            rows[row_count++] =
+                (CsvRow){arena_copy(arena, cells, filled, sizeof *cells), filled, follows_empty_row};
         }
         if (!end) break;
         follows_empty_row = !filled;

@@ -60,12 +60,15 @@ static bool check_unspoilt(const Node *value, Error *error) {
     if (is_in_curly_quotes(text)) return place_error(error, value->place, "%s", CURLY_QUOTES_PROBLEM);
     if (*text == '#' || strncmp(text, "Err:", 4) == 0)
         return place_error(error, value->place,
-                           "'%s' is a spreadsheet's error, not a value; mend the cell and save it again", text);
-    if (*text == '(' && count_digits(text + 1) && strcmp(text + 1 + strspn(text + 1, "0123456789,.% "), ")") == 0)
-        return place_error(error, value->place,
-                           "'%s' may be a negative number in accounting style; write it with a minus sign, or "
-                           "without the parentheses",
+                           "'%s' is a spreadsheet's error, not a value; mend the cell and save it again",
                            text);
+    if (*text == '(' && count_digits(text + 1) &&
+        strcmp(text + 1 + strspn(text + 1, "0123456789,.% "), ")") == 0)
+        return place_error(
+            error, value->place,
+            "'%s' may be a negative number in accounting style; write it with a minus sign, or "
+            "without the parentheses",
+            text);
     return true;
 }
 
@@ -75,10 +78,11 @@ static bool settle_value(Arena *arena, Node *value, int marks_shown, char separa
     if (mark == EITHER && strpbrk(value->text, ",.")) {
         mark = marks_shown ? marks_shown : likely_mark(value->text, separator);
         if (mark != POINT && mark != COMMA)
-            return place_error(error, value->place,
-                               "'%s' could have a decimal mark or a thousands separator; write thousands without "
-                               "a separator, and a decimal with more or fewer than three places",
-                               value->text);
+            return place_error(
+                error, value->place,
+                "'%s' could have a decimal mark or a thousands separator; write thousands without "
+                "a separator, and a decimal with more or fewer than three places",
+                value->text);
     }
     value->text = plain_number(arena, value->text, mark);
     return true;
@@ -94,6 +98,7 @@ bool csv_settle_values(Arena *arena, Node *table, char separator, Error *error) 
     }
     for (size_t row = 0; row < table->count; row++)
         for (size_t i = 0; i < table->items[row]->count; i++)
-            if (!settle_value(arena, table->items[row]->items[i], marks_shown, separator, error)) return false;
+            if (!settle_value(arena, table->items[row]->items[i], marks_shown, separator, error))
+                return false;
     return true;
 }

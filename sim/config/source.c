@@ -28,10 +28,10 @@ static const struct {
 };
 
 /* Bytes 0x80 to 0x9F. The others are their own code points. */
-static const uint16_t WINDOWS_CHARACTERS[] = {
-    0x20AC, 0x81,   0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
-    0x2039, 0x0152, 0x8D,   0x017D, 0x8F,   0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
-    0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x9D,   0x017E, 0x0178};
+static const uint16_t WINDOWS_CHARACTERS[] = {0x20AC, 0x81,   0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+                                              0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0x8D,   0x017D, 0x8F,
+                                              0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                              0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x9D,   0x017E, 0x0178};
 
 static bool starts_with(const Decoder *decoder, const char *bytes, size_t length) {
     return (size_t)(decoder->end - decoder->at) >= length && memcmp(decoder->at, bytes, length) == 0;
@@ -60,7 +60,8 @@ static void detect_encoding(Decoder *decoder) {
         decoder->encoding = UTF_16;
         decoder->is_big_endian = !at[0] || starts_with(decoder, "\xFE\xFF", 2);
     } else {
-        decoder->encoding = starts_with(decoder, "\xEF\xBB\xBF", 3) ? UTF_8 : guess_byte_encoding(at, decoder->end);
+        decoder->encoding =
+            starts_with(decoder, "\xEF\xBB\xBF", 3) ? UTF_8 : guess_byte_encoding(at, decoder->end);
     }
 }
 
@@ -138,10 +139,11 @@ const Source *source_decode(Arena *arena, const char *name, const void *bytes, s
     if (character == CHARACTER_INVALID)
         place_report(error, place, "the bytes here do not fit the file's encoding; save it again as UTF-8");
     else
-        place_report(error, place,
-                     "there is an invisible control character here (U+%04X); delete it, or save the file again "
-                     "as plain UTF-8 text",
-                     (unsigned)character);
+        place_report(
+            error, place,
+            "there is an invisible control character here (U+%04X); delete it, or save the file again "
+            "as plain UTF-8 text",
+            (unsigned)character);
     return NULL;
 }
 
@@ -150,7 +152,8 @@ static int read_bytes(const char *path, Text *bytes) {
     FILE *file = fopen(path, "rbe");
     if (!file) return errno;
     char buffer[16 << 10];
-    for (size_t length; bytes->length <= MAX_FILE_BYTES && (length = fread(buffer, 1, sizeof buffer, file)) > 0;)
+    for (size_t length;
+         bytes->length <= MAX_FILE_BYTES && (length = fread(buffer, 1, sizeof buffer, file)) > 0;)
         text_add_bytes(bytes, buffer, length);
     int failure = ferror(file) ? errno : 0;
     fclose(file);
@@ -162,7 +165,8 @@ const Source *source_read(Arena *arena, const char *path, const Place *named_at,
     const Source *source = NULL;
     int failure = read_bytes(path, &bytes);
     if (failure)
-        place_report(error, named_at ? *named_at : (Place){0}, "cannot read '%s': %s", path, strerror(failure));
+        place_report(error, named_at ? *named_at : (Place){0}, "cannot read '%s': %s", path,
+                     strerror(failure));
     else
         source = source_decode(arena, path, bytes.data, bytes.length, error);
     text_free(&bytes);

@@ -46,7 +46,8 @@ static bool next_event(Reader *reader) {
     Place start = place_start(reader->source);
     size_t offset =
         parser->error == YAML_READER_ERROR ? parser->problem_offset : byte_of(reader, parser->problem_mark);
-    SyntaxError syntax = {parser->problem, parser->context ? parser->context : "", place_advance(start, offset),
+    SyntaxError syntax = {parser->problem, parser->context ? parser->context : "",
+                          place_advance(start, offset),
                           place_advance(start, byte_of(reader, parser->context_mark))};
     slips_explain_syntax(&syntax, reader->error);
     return false;
@@ -80,10 +81,11 @@ static bool read_alias(Reader *reader, int depth, Node **node) {
     Place place = event_place(reader);
     Node *original = *key_set_slot(&reader->anchors, name);
     if (!original)
-        return place_error(reader->error, place,
-                           "*%s repeats the value marked &%s, but none is complete above this; if it is text, "
-                           "put it in quotes",
-                           name, name);
+        return place_error(
+            reader->error, place,
+            "*%s repeats the value marked &%s, but none is complete above this; if it is text, "
+            "put it in quotes",
+            name, name);
     if (!share(reader, original, depth, place)) return false;
     *node = node_copy(reader->arena, original);
     return true;
@@ -103,9 +105,10 @@ static bool tidy_escapes(Reader *reader, Node *scalar, size_t length) {
     }
     scalar->text = arena_text(reader->arena, tidy.data, tidy.length);
     text_free(&tidy);
-    return is_text || place_error(reader->error, scalar->place,
-                                  "a backslash in these double quotes makes a control character; write / in a "
-                                  "path, or use single quotes");
+    return is_text ||
+           place_error(reader->error, scalar->place,
+                       "a backslash in these double quotes makes a control character; write / in a "
+                       "path, or use single quotes");
 }
 
 static bool read_scalar(Reader *reader, Node *node, bool is_key) {
@@ -114,8 +117,8 @@ static bool read_scalar(Reader *reader, Node *node, bool is_key) {
     size_t length = reader->event.data.scalar.length;
     yaml_scalar_style_t style = reader->event.data.scalar.style;
     node->is_quoted = style != YAML_PLAIN_SCALAR_STYLE;
-    if (!node->is_quoted && (!length || (!is_key && yaml_means_nothing(value) &&
-                                         !(tag && strcmp(tag, YAML_STR_TAG) == 0))))
+    if (!node->is_quoted &&
+        (!length || (!is_key && yaml_means_nothing(value) && !(tag && strcmp(tag, YAML_STR_TAG) == 0))))
         return true;
 
     node->kind = NODE_SCALAR;
@@ -184,10 +187,12 @@ static bool read_entries(Reader *reader, Node *map, int depth, KeySet *seen) {
             return slips_explain_lone_key(key, previous, reader->error);
         Node **first = slot_of(reader, seen, key);
         if (*first && is_merge_key(key))
-            return place_error(reader->error, key->place, "duplicate key '<<'; merge several as <<: [*a, *b]");
+            return place_error(reader->error, key->place,
+                               "duplicate key '<<'; merge several as <<: [*a, *b]");
         if (*first)
-            return place_error(reader->error, key->place, "duplicate key '%s': line %d already has '%s'; keep one",
-                               key->text, (*first)->place.line, (*first)->text);
+            return place_error(reader->error, key->place,
+                               "duplicate key '%s': line %d already has '%s'; keep one", key->text,
+                               (*first)->place.line, (*first)->text);
         *first = key;
         node_add(reader->arena, map, key, value);
         extend_place(map, value->place.end);
@@ -198,11 +203,13 @@ static bool read_entries(Reader *reader, Node *map, int depth, KeySet *seen) {
 
 static bool merge_from(Reader *reader, Node *map, const Node *from, const Node *merge_key, KeySet *seen) {
     if (from->kind != NODE_MAP)
-        return place_error(reader->error, merge_key->place, "<< takes a map or a list of maps, as in <<: *name");
+        return place_error(reader->error, merge_key->place,
+                           "<< takes a map or a list of maps, as in <<: *name");
     for (size_t i = 0; i < from->count; i++) {
         Node **slot = slot_of(reader, seen, from->keys[i]);
         if (*slot) continue;
-        if (!check_key(reader, map, from->keys[i]) || !count_value(reader, from->keys[i]->text, 0, merge_key->place))
+        if (!check_key(reader, map, from->keys[i]) ||
+            !count_value(reader, from->keys[i]->text, 0, merge_key->place))
             return false;
         *slot = from->keys[i];
         node_add(reader->arena, map, from->keys[i], from->items[i]);
@@ -239,12 +246,14 @@ static bool read_map(Reader *reader, Node *map, int depth) {
 }
 
 static bool check_tag(Reader *reader, const yaml_char_t *tag, Place place) {
-    static const char *const HARMLESS[] = {YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG, YAML_BOOL_TAG,
-                                           YAML_NULL_TAG, YAML_SEQ_TAG, YAML_MAP_TAG,   "tag:yaml.org,2002:merge"};
+    static const char *const HARMLESS[] = {
+        YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG, YAML_BOOL_TAG,
+        YAML_NULL_TAG, YAML_SEQ_TAG, YAML_MAP_TAG,   "tag:yaml.org,2002:merge"};
     if (!tag || name_find((const char *)tag, HARMLESS, COUNT_OF(HARMLESS)) >= 0) return true;
-    return place_error(reader->error, place,
-                       "a leading ! makes this a YAML tag, which has no meaning here; put text in quotes, and "
-                       "write 'not' in a formula");
+    return place_error(
+        reader->error, place,
+        "a leading ! makes this a YAML tag, which has no meaning here; put text in quotes, and "
+        "write 'not' in a formula");
 }
 
 /* An event's place includes the `&anchor` and `!!tag` before the value. */
@@ -291,9 +300,10 @@ static bool read_documents(Reader *reader, Node **root) {
         if (!next_event(reader) || !read_node(reader, 0, false, &document)) return false;
         if (document->kind == NODE_EMPTY) continue;
         if ((*root)->kind != NODE_EMPTY)
-            return place_error(reader->error, start,
-                               "--- starts a second document, and a file holds one; delete this line, or split "
-                               "the file here");
+            return place_error(
+                reader->error, start,
+                "--- starts a second document, and a file holds one; delete this line, or split "
+                "the file here");
         *root = document;
     }
     return false;
@@ -313,7 +323,8 @@ static void join_surrogates(char *json) {
         int32_t high = surrogate_at(at, 0xD800), low = high ? surrogate_at(at + 6, 0xDC00) : 0;
         if (!low) continue;
         char joined[16];
-        int length = snprintf(joined, sizeof joined, "\\U%08X\\0", (unsigned)character_from_surrogates(high, low));
+        int length =
+            snprintf(joined, sizeof joined, "\\U%08X\\0", (unsigned)character_from_surrogates(high, low));
         memcpy(at, joined, (size_t)length);
     }
 }
@@ -325,7 +336,8 @@ static bool prepare_text(Reader *reader, char *text) {
         if (strchr("#\n", line[blanks])) memset(line, ' ', blanks);
         /* libyaml takes quadratic time over these. */
         if (strncmp(line, "%TAG", 4) == 0)
-            return place_error(reader->error, place_advance(place_start(reader->source), (size_t)(line - text)),
+            return place_error(reader->error,
+                               place_advance(place_start(reader->source), (size_t)(line - text)),
                                "YAML tags have no meaning here; delete this line");
         line += strcspn(line, "\n");
     }

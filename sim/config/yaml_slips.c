@@ -25,8 +25,8 @@ static size_t key_without_space(const char *text) {
 
 static bool report_missing_space(Place place, size_t key_length, Error *error) {
     return place_error(error, place_advance(place, place.begin + key_length),
-                       "a space is missing after this colon; write '%.*s: ' and then the value", (int)key_length,
-                       text_at(place));
+                       "a space is missing after this colon; write '%.*s: ' and then the value",
+                       (int)key_length, text_at(place));
 }
 
 static bool starts_line(Place place) {
@@ -36,14 +36,17 @@ static bool starts_line(Place place) {
 }
 
 bool slips_check_plain(const Node *scalar, bool is_key, Error *error) {
-    if (is_in_curly_quotes(scalar->text)) return place_error(error, scalar->place, "%s", CURLY_QUOTES_PROBLEM);
+    if (is_in_curly_quotes(scalar->text))
+        return place_error(error, scalar->place, "%s", CURLY_QUOTES_PROBLEM);
     if (is_key || !starts_line(scalar->place)) return true;
     size_t key_length = key_without_space(text_at(scalar->place));
     if (key_length && key_length < strlen(scalar->text))
         return report_missing_space(scalar->place, key_length, error);
-    if (scalar->text[0] == '-' && memchr(text_at(scalar->place), '\n', (size_t)length_between(scalar, scalar)) &&
+    if (scalar->text[0] == '-' &&
+        memchr(text_at(scalar->place), '\n', (size_t)length_between(scalar, scalar)) &&
         strstr(scalar->text, " -"))
-        return place_error(error, scalar->place, "a space is missing after this dash; write each item as '- item'");
+        return place_error(error, scalar->place,
+                           "a space is missing after this dash; write each item as '- item'");
     return true;
 }
 
@@ -68,10 +71,11 @@ static bool is_glued(const Node *left, const Node *right) {
 bool slips_explain_lone_key(const Node *key, const Node *previous, Error *error) {
     if (previous && has_open_parenthesis(previous)) return report_split_formula(previous, error);
     if (previous && is_glued(previous, key))
-        return place_error(error, previous->place,
-                           "inside { } a comma ends the value, so '%.*s' is cut in two; write thousands as 1000 "
-                           "or 1_000, a decimal with a point (0.5), and a list in brackets",
-                           length_between(previous, key), text_at(previous->place));
+        return place_error(
+            error, previous->place,
+            "inside { } a comma ends the value, so '%.*s' is cut in two; write thousands as 1000 "
+            "or 1_000, a decimal with a point (0.5), and a list in brackets",
+            length_between(previous, key), text_at(previous->place));
     const char *colon = is_plain(key) ? strchr(key->text, ':') : NULL;
     if (colon) return report_missing_space(key->place, (size_t)(colon - key->text), error);
     return place_error(error, key->place,
@@ -109,10 +113,11 @@ static bool cannot_be_separate(Node *const *run, size_t count) {
 }
 
 static bool report_glued(Node *const *run, size_t count, Error *error) {
-    return place_error(error, run[0]->place,
-                       "'%.*s' could be one number or several; put a space after each comma between items, and "
-                       "write thousands as 1000 or 1_000 and a decimal with a point (0.5)",
-                       length_between(run[0], run[count - 1]), text_at(run[0]->place));
+    return place_error(
+        error, run[0]->place,
+        "'%.*s' could be one number or several; put a space after each comma between items, and "
+        "write thousands as 1000 or 1_000 and a decimal with a point (0.5)",
+        length_between(run[0], run[count - 1]), text_at(run[0]->place));
 }
 
 /* [1,2,3] and [100,200] are plain lists. Doubt begins where a list has commas both with and without a space,
@@ -123,7 +128,8 @@ bool slips_check_bracketed_list(const Node *list, Error *error) {
     bool has_spaced_comma = false, has_tight_separator = false;
     for (size_t first = 0, next; first < list->count; first = next) {
         Node *const *run = list->items + first;
-        for (next = first + 1; next < list->count && is_glued(list->items[next - 1], list->items[next]);) next++;
+        for (next = first + 1; next < list->count && is_glued(list->items[next - 1], list->items[next]);)
+            next++;
         size_t count = next - first;
         if (next < list->count) {
             bool is_tight = list->items[next]->place.begin == run[count - 1]->place.end + 1;
@@ -137,7 +143,8 @@ bool slips_check_bracketed_list(const Node *list, Error *error) {
         has_tight_separator |= !reads_as_one_number(run, count);
         if (!doubtful) doubtful = run, doubtful_count = count;
     }
-    return !doubtful || !has_spaced_comma || has_tight_separator || report_glued(doubtful, doubtful_count, error);
+    return !doubtful || !has_spaced_comma || has_tight_separator ||
+           report_glued(doubtful, doubtful_count, error);
 }
 
 /* The first character of the place's line that is not a space. */
@@ -166,15 +173,18 @@ static bool check_line(Place start, Error *error) {
     if (line[dashes] == '\t')
         return place_error(error, place_advance(start, start.begin + dashes),
                            "this line is indented with a tab; indent with spaces");
-    if (strncmp(line, "<<<<<<<", 7) == 0 || strncmp(line, "=======", 7) == 0 || strncmp(line, ">>>>>>>", 7) == 0)
-        return place_error(error, start, "this marks a merge conflict; keep one version and delete the marks");
+    if (strncmp(line, "<<<<<<<", 7) == 0 || strncmp(line, "=======", 7) == 0 ||
+        strncmp(line, ">>>>>>>", 7) == 0)
+        return place_error(error, start,
+                           "this marks a merge conflict; keep one version and delete the marks");
     if (strncmp(line, "//", 2) == 0 || strncmp(line, "/*", 2) == 0 || *line == ';')
         return place_error(error, start, "a comment starts with #");
     size_t key_length = key_without_space(line + dashes);
-    if (key_length) return report_missing_space(place_advance(start, start.begin + dashes), key_length, error);
+    if (key_length)
+        return report_missing_space(place_advance(start, start.begin + dashes), key_length, error);
     const char *curly = find_curly_quote(line);
-    if (curly && curly < line + length && (curly == line || (curly - line >= 2 && strchr(":,[{", curly[-2])) ||
-                                           strchr("[{", curly[-1])))
+    if (curly && curly < line + length &&
+        (curly == line || (curly - line >= 2 && strchr(":,[{", curly[-2])) || strchr("[{", curly[-1])))
         return place_error(error, place_advance(start, start.begin + (size_t)(curly - line)), "%s",
                            CURLY_QUOTES_PROBLEM);
     if (isalpha((unsigned char)*line) && memchr(line, '=', length) && !memchr(line, ':', length))
@@ -189,7 +199,8 @@ static const struct {
     bool blames_context;
     const char *message;
 } EXPLANATIONS[] = {
-    {"could not find expected ':'", "", true, "this line needs the form 'name: value', with a space after the colon"},
+    {"could not find expected ':'", "", true,
+     "this line needs the form 'name: value', with a space after the colon"},
     {"expected ',' or ']'", "", true, "this [ is not closed, or a comma is missing between its items"},
     {"expected ',' or '}'", "", true, "this { is not closed, or a comma is missing between its items"},
     {"found unexpected", "quoted scalar", true, "this quote is never closed"},
@@ -205,7 +216,8 @@ static const struct {
     {"", "directive", true, NEEDS_QUOTES},
     {"sequence entries are not allowed", "", false,
      "a dash here would start a list; begin the list on a new line, or put the text in quotes"},
-    {"expected node content", "", false, "a value is missing here; look for a doubled comma or a stray bracket"},
+    {"expected node content", "", false,
+     "a value is missing here; look for a doubled comma or a stray bracket"},
 };
 
 void slips_explain_syntax(const SyntaxError *syntax, Error *error) {
@@ -213,7 +225,8 @@ void slips_explain_syntax(const SyntaxError *syntax, Error *error) {
     bool is_in_quotes = strstr(syntax->context, "quoted scalar");
     if (!is_in_quotes && (!check_line(start, error) || !check_line(line_above(place), error))) return;
     for (size_t i = 0; i < COUNT_OF(EXPLANATIONS); i++) {
-        if (strstr(syntax->problem, EXPLANATIONS[i].problem) && strstr(syntax->context, EXPLANATIONS[i].context)) {
+        if (strstr(syntax->problem, EXPLANATIONS[i].problem) &&
+            strstr(syntax->context, EXPLANATIONS[i].context)) {
             place_report(error, EXPLANATIONS[i].blames_context ? syntax->context_place : place, "%s",
                          EXPLANATIONS[i].message);
             return;
@@ -221,7 +234,8 @@ void slips_explain_syntax(const SyntaxError *syntax, Error *error) {
     }
     bool is_colon = strstr(syntax->problem, "mapping values");
     if (is_colon && memchr(text_at(start), ':', place.begin - start.begin))
-        place_report(error, place, "this line has a second colon; put text with a colon in quotes, or start a new line");
+        place_report(error, place,
+                     "this line has a second colon; put text with a colon in quotes, or start a new line");
     else if (is_colon)
         place_report(error, start, "this line is indented too far, or the line above it lacks its colon");
     else if (!strstr(syntax->problem, "did not find expected"))
@@ -229,5 +243,6 @@ void slips_explain_syntax(const SyntaxError *syntax, Error *error) {
     else if (place.begin <= start.begin)
         place_report(error, place, "this line does not line up with those above it; check its indentation");
     else
-        place_report(error, place, "the value has ended before this; if it is all one text, put quotes around all of it");
+        place_report(error, place,
+                     "the value has ended before this; if it is all one text, put quotes around all of it");
 }
