@@ -14,8 +14,7 @@ Test(csv, every_way_of_saving_gives_the_same_table) {
         "name|dice|ap\nRail gun|4d6|1.5\nKnife|1d4+1|\n",
         "\"name\",\"dice\",\"ap\"\n\"Rail\ngun\",\"4d6\",\"1,5\"\n\"Knife\",\"1d4+1\",\"\"\n",
         "name , dice , ap\n Rail  gun , \"4d6\" , 1.5 \nKnife, 1d4+1, \n",
-        "Weapons, dice and more;;\nDice;;\nExported;2024-01-02;\n;;\nname;dice;ap\nRail "
-        "gun;4d6;1,5\nKnife;1d4+1;\n",
+        "Weapons, dice\nDice;;\nSaved;2024-01-02;\n;;\nname;dice;ap\nRail gun;4d6;1,5\nKnife;1d4+1;\n",
         "\"Best\" 6\" guns\nname,dice,ap\nRail gun,4d6,1.5\nKnife,1d4+1\n",
         ",,,,,\n,name,,dice,ap,\n,,,,,\n,Rail gun,,4d6,1.5,\n\n,Knife,,1d4+1,,\n,,,,,\n",
         "dice,ap,Name\n4d6,1.5,Rail gun\n1d4+1,,Knife\n",
