@@ -89,12 +89,17 @@ Results *results_open(const char *path, Error *error) {
     return NULL;
 }
 
+void results_forget_blocks(Results *results) {
+    for (Source *source = results->sources; source < results->sources + DATASET_COUNT; source++) {
+        for (size_t i = 0; i < COLUMN_BLOCKS; i++) free(source->held[i].values);
+        memset(source->held, 0, sizeof source->held);
+    }
+}
+
 void results_close(Results *results) {
     if (!results) return;
-    for (int dataset = 0; dataset < DATASET_COUNT; dataset++) {
-        h5_close(results->sources[dataset].dataset);
-        for (size_t i = 0; i < COLUMN_BLOCKS; i++) free(results->sources[dataset].held[i].values);
-    }
+    results_forget_blocks(results);
+    for (int dataset = 0; dataset < DATASET_COUNT; dataset++) h5_close(results->sources[dataset].dataset);
     h5_close(results->file);
     arena_free(&results->arena);
     free(results);

@@ -149,6 +149,7 @@ typedef struct Results Results;
 bool results_is_file(const char *path); /* by its signature alone */
 Results *results_open(const char *path, Error *error);
 void results_close(Results *results);
+void results_forget_blocks(Results *results); /* frees the few megabytes that reading keeps at hand */
 const ResultsHeader *results_header(const Results *results);
 
 /* Reads the summary, and the arrays whose bit (1 << CellArray) is set. Any order works; rising is fastest. */

@@ -1,0 +1,279 @@
+#include "cli/summary_figures.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_FIGURES = 8, LABEL_WIDTH = 24, LINE_WIDTH = 100 };
+
+void figures_add_text(Text *out, const char *text) {
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        bool is_high_control = at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0;
+        at += is_high_control;
+        text_add_char(out, (char)(*at < ' ' || *at == 0x7f || is_high_control ? ' ' : *at));
+    }
+}
+
+static size_t width_of(const char *text) {
+    size_t width = 0;
+    for (; *text; text++) width += (*text & 0xc0) != 0x80;
+    return width;
+}
+
+NumberText figures_percent(double share) {
+    NumberText number;
+    if (share > 0 && share < 0.001) return (NumberText){"<0.1%"};
+    if (share > 0.999 && share < 1) return (NumberText){">99.9%"};
+    snprintf(number.text, sizeof number.text, "%.*f%%", share > 0 && share < 1, 100 * share);
+    return number;
+}
+
+static NumberText rounded(double value, int decimals) {
+    NumberText number = {"-"};
+    if (isnan(value)) return number;
+    if (value >= 1000 && value < 1e18) return number_grouped((uint64_t)llround(value));
+    snprintf(number.text, sizeof number.text, "%.*f", fabs(value) >= 1000 ? 0 : decimals, value);
+    return number;
+}
+
+/* With enough decimals that a small margin does not read as none. */
+static NumberText margin(double value) {
+    return rounded(value, value > 0 && value < 0.01 ? (int)fmin(ceil(-log10(value)), 9) : 2);
+}
+
+static const char *time_unit(const ResultsHeader *header) {
+    return header->reads_in_seconds ? "seconds" : "rounds";
+}
+
+static double span_of(const ResultsHeader *header, const CellResult *cell, Column column) {
+    return cell->summary[column] * (header->reads_in_seconds ? cell->round_seconds : 1);
+}
+
+static NumberText moment_of(const ResultsHeader *header, const CellResult *cell, Column column) {
+    double round = cell->summary[column];
+    if (header->reads_in_seconds) return rounded((round - 1) * cell->round_seconds, 2);
+    return rounded(round, column == COLUMN_MEAN_ROUNDS || column == COLUMN_MEAN_ROUNDS_TO_WIN ? 2 : 0);
+}
+
+static void begin_line(Text *out, const char *label) { text_printf(out, "  %-*s", LABEL_WIDTH, label); }
+
+static void add_chance(Text *out, const char *label, double share) {
+    begin_line(out, label);
+    text_printf(out, "%s\n", figures_percent(share).text);
+}
+
+static void add_endings(Text *out, const ResultsHeader *header, const CellResult *cell) {
+    const double *summary = cell->summary;
+    const double *chance = &summary[header->is_duel ? COLUMN_WIN_PROBABILITY : COLUMN_KILL_PROBABILITY];
+    double knockouts = summary[COLUMN_KNOCKOUT_PROBABILITY], lo = chance[1], hi = chance[2];
+    begin_line(out, header->is_duel ? "Attacker wins" : knockouts > 0 ? "Killed or knocked out" : "Killed");
+    text_printf(out, "%s within %s round%s", figures_percent(*chance).text, rounded(cell->max_rounds, 0).text,
+                cell->max_rounds == 1 ? "" : "s");
+    if (cell_result_status(cell) != STATUS_EXACT) {
+        int decimals = (int)fmin(fmax(ceil(-log10(100 * (hi - lo))), 1), 12);
+        text_printf(out, " (95%% interval %.*f%% to %.*f%%)", decimals, 100 * lo, decimals, 100 * hi);
+    }
+    text_add_char(out, '\n');
+    if (header->is_duel) add_chance(out, "Defender wins", summary[COLUMN_LOSS_PROBABILITY]);
+    if (summary[COLUMN_DRAW_PROBABILITY] > 0) add_chance(out, "Both fall", summary[COLUMN_DRAW_PROBABILITY]);
+    if (knockouts > 0) add_chance(out, "Ends in a knockout", knockouts);
+}
+
+static void add_times(Text *out, const ResultsHeader *header, const CellResult *cell) {
+    const double *summary = cell->summary;
+    if (isnan(summary[COLUMN_MEAN_ROUNDS])) return;
+    begin_line(out, header->is_duel ? "Mean length" : "Mean time to kill");
+    text_add(out, moment_of(header, cell, COLUMN_MEAN_ROUNDS).text);
+    if (summary[COLUMN_MEAN_ROUNDS_CI95] > 0)
+        text_printf(out, " +/- %s", margin(span_of(header, cell, COLUMN_MEAN_ROUNDS_CI95)).text);
+    text_printf(out, " %s", time_unit(header));
+    if (!header->reads_in_seconds)
+        text_printf(out, " (%s seconds from the first shot)", rounded(summary[COLUMN_MEAN_SECONDS], 1).text);
+    text_add_char(out, '\n');
+
+    static const char *const SHARES[] = {"5%", ", half", ", 95%"};
+    for (int i = 0; i < 3 && !isnan(summary[COLUMN_P05_ROUNDS + i]); i++) {
+        if (i == 0) begin_line(out, header->is_duel ? "Over" : "Down");
+        text_printf(out, "%s by %s%s%s", SHARES[i], header->reads_in_seconds ? "" : "round ",
+                    moment_of(header, cell, COLUMN_P05_ROUNDS + i).text,
+                    header->reads_in_seconds ? " s" : "");
+    }
+    if (!isnan(summary[COLUMN_P05_ROUNDS])) text_add_char(out, '\n');
+}
+
+static void add_ledger(Text *out, const ResultsHeader *header, const double *totals, const char *label) {
+    if (!(totals[0] > 0)) return;
+    begin_line(out, label);
+    size_t line_start = out->length, shown = 0;
+    for (size_t row = 1; row < header->ledger_count; row++) {
+        if (totals[row] == 0) continue;
+        const char *name = header->ledger_names[row];
+        bool wraps =
+            LABEL_WIDTH + out->length - line_start + strlen(name) + strlen("  , >99.9%") > LINE_WIDTH;
+        if (shown++ > 0) text_add(out, wraps ? ",\n" : ", ");
+        if (shown > 1 && wraps) {
+            begin_line(out, "");
+            line_start = out->length;
+        }
+        figures_add_text(out, name);
+        text_printf(out, " %s%s", totals[row] < 0 ? "adds " : "",
+                    figures_percent(fabs(totals[row]) / totals[0]).text);
+    }
+    text_add_char(out, '\n');
+}
+
+static void add_damage(Text *out, const ResultsHeader *header, const CellResult *cell) {
+    const double *summary = cell->summary, *ledger = cell->arrays[ARRAY_LEDGER];
+    if (!isnan(summary[COLUMN_MEAN_HIT_DAMAGE])) {
+        begin_line(out, header->is_duel ? "Attacker's mean hit" : "Mean hit");
+        text_printf(out, "%s past the defences", rounded(summary[COLUMN_MEAN_HIT_DAMAGE], 2).text);
+        if (!isnan(summary[COLUMN_MEAN_OVERKILL]))
+            text_printf(out, "; overkill %s", rounded(summary[COLUMN_MEAN_OVERKILL], 2).text);
+        text_add_char(out, '\n');
+    }
+    if (header->is_duel) add_ledger(out, header, ledger + header->ledger_count, "Attacker's damage went");
+    add_ledger(out, header, ledger, header->is_duel ? "Defender's damage went" : "Where the damage went");
+}
+
+/* Fields row by row, the first `text_columns` of each set left and the rest right. */
+typedef struct {
+    Arena arena;
+    const char **fields;
+    size_t count, columns, text_columns;
+} Grid;
+
+static Grid grid_create(size_t rows, size_t text_columns) {
+    Grid grid = {.text_columns = text_columns};
+    grid.fields = arena_alloc(&grid.arena, rows * (text_columns + MOST_FIGURES), sizeof *grid.fields);
+    return grid;
+}
+
+static void grid_add(Grid *grid, const char *field) {
+    Text safe = {0};
+    figures_add_text(&safe, field);
+    grid->fields[grid->count++] = arena_text(&grid->arena, safe.data, safe.length);
+    text_free(&safe);
+}
+
+static void grid_add_row_to(Text *out, const Grid *grid, size_t row) {
+    for (size_t column = 0; column < grid->columns; column++) {
+        size_t widest = 0;
+        for (size_t at = column; at < grid->count; at += grid->columns)
+            if (width_of(grid->fields[at]) > widest) widest = width_of(grid->fields[at]);
+        const char *field = grid->fields[row * grid->columns + column];
+        int padding = (int)(widest - width_of(field));
+        if (column < grid->text_columns)
+            text_printf(out, "  %s%*s", field, padding, "");
+        else
+            text_printf(out, "  %*s%s", padding, "", field);
+    }
+    text_add_char(out, '\n');
+}
+
+static void add_members(Text *out, const ResultsHeader *header, const CellResult *cell) {
+    static const char *const HEADINGS[] = {"side", "member", "falls", "damage dealt", "left"};
+    Grid grid = grid_create(1 + 2 * header->member_count, 2);
+    for (; grid.columns < COUNT_OF(HEADINGS); grid.columns++) grid_add(&grid, HEADINGS[grid.columns]);
+    double weight = cell_result_weight(cell);
+    for (size_t at = 0; at < 2 * header->member_count; at++) {
+        double build = cell->arrays[ARRAY_MEMBER_BUILD][at];
+        if (isnan(build)) continue;
+        grid_add(&grid, SIDE_NAMES[at / header->member_count]);
+        grid_add(&grid, arena_printf(&grid.arena, "%zu %s", at % header->member_count + 1,
+                                     header->build_names[(size_t)build]));
+        grid_add(&grid, figures_percent(cell->arrays[ARRAY_MEMBER_FALLS][at] / weight).text);
+        grid_add(&grid, rounded(cell->arrays[ARRAY_MEMBER_DEALT][at] / weight, 1).text);
+        grid_add(&grid, rounded(cell->arrays[ARRAY_MEMBER_LEFT][at] / weight, 1).text);
+    }
+    text_add_char(out, '\n');
+    for (size_t row = 0; row < grid.count / grid.columns; row++) grid_add_row_to(out, &grid, row);
+    arena_free(&grid.arena);
+}
+
+void figures_add_cell(Text *out, const ResultsHeader *header, const CellResult *cell) {
+    add_endings(out, header, cell);
+    add_times(out, header, cell);
+    add_damage(out, header, cell);
+    if (header->has_squad_tables && header->member_count > 1) add_members(out, header, cell);
+}
+
+typedef enum { SHOW_CHANCE, SHOW_MOMENT, SHOW_MARGIN, SHOW_DAMAGE } Showing;
+
+static const struct {
+    const char *heading; /* NULL for the mean, whose heading names its unit */
+    Column column;
+    Showing showing;
+    bool only_above_zero; /* in some row */
+    bool only_in_exchanges;
+} FIGURES[] = {
+    {"killed", COLUMN_KILL_PROBABILITY, SHOW_CHANCE},
+    {"wins", COLUMN_WIN_PROBABILITY, SHOW_CHANCE},
+    {"loses", COLUMN_LOSS_PROBABILITY, SHOW_CHANCE},
+    {"draws", COLUMN_DRAW_PROBABILITY, SHOW_CHANCE, true},
+    {"by knockout", COLUMN_KNOCKOUT_PROBABILITY, SHOW_CHANCE, true},
+    {NULL, COLUMN_MEAN_ROUNDS, SHOW_MOMENT},
+    {"+/-", COLUMN_MEAN_ROUNDS_CI95, SHOW_MARGIN, true},
+    {"p05", COLUMN_P05_ROUNDS, SHOW_MOMENT, false, true},
+    {"median", COLUMN_P50_ROUNDS, SHOW_MOMENT},
+    {"p95", COLUMN_P95_ROUNDS, SHOW_MOMENT, false, true},
+    {"mean hit", COLUMN_MEAN_HIT_DAMAGE, SHOW_DAMAGE, false, true},
+};
+
+static bool is_shown(size_t figure, const ResultsHeader *header, const FiguresRow *rows, size_t count) {
+    if (!column_applies(FIGURES[figure].column, header->is_duel)) return false;
+    if (header->is_duel && FIGURES[figure].only_in_exchanges) return false;
+    for (size_t row = 0; row < count; row++)
+        if (rows[row].cell.summary[FIGURES[figure].column] > 0) return true;
+    return !FIGURES[figure].only_above_zero;
+}
+
+static NumberText figure_text(size_t figure, const ResultsHeader *header, const CellResult *cell) {
+    Column column = FIGURES[figure].column;
+    switch (FIGURES[figure].showing) {
+    case SHOW_CHANCE: return figures_percent(cell->summary[column]);
+    case SHOW_MOMENT: return moment_of(header, cell, column);
+    case SHOW_MARGIN:
+        return cell_result_status(cell) == STATUS_EXACT ? (NumberText){"exact"}
+                                                        : margin(span_of(header, cell, column));
+    default: return rounded(cell->summary[column], 2);
+    }
+}
+
+static void add_axis_values(Grid *grid, const Sweep *sweep, uint64_t index) {
+    size_t position[MAX_AXES];
+    sweep_position(sweep, index, position);
+    Text value = {0};
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+        text_clear(&value);
+        axis_describe_value(&sweep->axes[axis], position[axis], &value);
+        if (sweep->axes[axis].count > 1) grid_add(grid, text_string(&value));
+    }
+    text_free(&value);
+}
+
+void figures_add_table(Text *out, const ResultsHeader *header, const FiguresRow *rows, size_t count) {
+    const Sweep *sweep = &header->sweep;
+    size_t varying = 0;
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) varying += sweep->axes[axis].count > 1;
+    Grid grid = grid_create(1 + count, varying);
+    for (size_t axis = 0; axis < sweep->axis_count; axis++)
+        if (sweep->axes[axis].count > 1) grid_add(&grid, sweep->axes[axis].path);
+    bool shown[COUNT_OF(FIGURES)];
+    for (size_t figure = 0; figure < COUNT_OF(FIGURES); figure++) {
+        const char *heading = FIGURES[figure].heading;
+        shown[figure] = is_shown(figure, header, rows, count);
+        if (shown[figure])
+            grid_add(&grid, heading ? heading : arena_printf(&grid.arena, "mean %s", time_unit(header)));
+    }
+    grid.columns = grid.count;
+    for (size_t row = 0; row < count; row++) {
+        add_axis_values(&grid, sweep, rows[row].index);
+        for (size_t figure = 0; figure < COUNT_OF(FIGURES); figure++)
+            if (shown[figure]) grid_add(&grid, figure_text(figure, header, &rows[row].cell).text);
+    }
+    for (size_t row = 0; row <= count; row++) {
+        if (row > 0 && rows[row - 1].heading) text_printf(out, "%s\n", rows[row - 1].heading);
+        grid_add_row_to(out, &grid, row);
+    }
+    arena_free(&grid.arena);
+}

@@ -1,0 +1,211 @@
+#include "store/rows.h"
+
+#include <math.h>
+
+enum { PIECE_BYTES = 60 << 10, MOST_TABLE_FIELDS = 5 };
+
+typedef struct {
+    const ResultsHeader *header;
+    const CellResult *cell;
+    CellArray array;
+    Rows rows;
+    int side; /* whose rows these are, or -1 in a table without that column */
+} Listing;
+
+static void add_side(Listing *listing) {
+    if (listing->side >= 0) rows_add_text(&listing->rows, SIDE_NAMES[listing->side]);
+}
+
+static const double *side_values(const Listing *listing, CellArray array, size_t length) {
+    return listing->cell->arrays[array] + (listing->side > 0 ? length : 0);
+}
+
+static void add_summary(Listing *listing) {
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        if (column == COLUMN_STATUS)
+            rows_add_text(&listing->rows, status_name(cell_result_status(listing->cell)));
+        else if (column_applies(column, listing->header->is_duel))
+            rows_add_number(&listing->rows, listing->cell->summary[column]);
+    }
+}
+
+static void add_histogram(Listing *listing, const Bins *bins, const double *counts, double total) {
+    bool is_exact = cell_result_status(listing->cell) == STATUS_EXACT;
+    for (size_t bin = 0; bin < bins->count; bin++) {
+        if (!(counts[bin] > 0)) continue;
+        add_side(listing);
+        rows_add_number(&listing->rows, bins_value(bins, bin));
+        rows_add_number(&listing->rows, is_exact ? NAN : counts[bin]);
+        rows_add_number(&listing->rows, fmin(counts[bin] / total, 1));
+    }
+}
+
+static void add_kill_rounds(Listing *listing) {
+    add_histogram(listing, &listing->header->round_bins, listing->cell->arrays[ARRAY_KILL_ROUND],
+                  cell_result_weight(listing->cell));
+}
+
+static void add_damage(Listing *listing) {
+    const Bins *bins = &listing->header->damage_bins;
+    const double *counts = side_values(listing, listing->array, bins->count);
+    double total = 0;
+    for (size_t bin = 0; bin < bins->count; bin++) total += counts[bin];
+    add_histogram(listing, bins, counts, total);
+}
+
+static void add_ledger(Listing *listing) {
+    size_t count = listing->header->ledger_count;
+    const double *totals = side_values(listing, ARRAY_LEDGER, count);
+    if (totals[count - 1] == 0)
+        count--; /* `ignored` has a row only where the target was immune to something */
+    for (size_t row = 0; row < count; row++) {
+        add_side(listing);
+        rows_add_text(&listing->rows, listing->header->ledger_names[row]);
+        rows_add_number(&listing->rows, totals[row] / cell_result_weight(listing->cell));
+    }
+}
+
+static void add_conditions(Listing *listing) {
+    const ResultsHeader *header = listing->header;
+    const Bins *rounds = &header->round_bins;
+    const double *counts = side_values(listing, ARRAY_CONDITION, rounds->count * header->condition_count);
+    for (size_t bin = 0; bin < rounds->count && bins_value(rounds, bin) <= listing->cell->max_rounds; bin++) {
+        for (size_t condition = 0; condition < header->condition_count; condition++) {
+            add_side(listing);
+            rows_add_number(&listing->rows, bins_value(rounds, bin));
+            rows_add_text(&listing->rows, header->condition_names[condition]);
+            rows_add_number(&listing->rows, *counts++ / cell_result_weight(listing->cell));
+        }
+    }
+}
+
+static void add_members(Listing *listing) {
+    size_t count = listing->header->member_count;
+    const double *builds = side_values(listing, ARRAY_MEMBER_BUILD, count);
+    for (size_t member = 0; member < count && !isnan(builds[member]); member++) {
+        add_side(listing);
+        rows_add_number(&listing->rows, (double)member + 1);
+        rows_add_text(&listing->rows, listing->header->build_names[(size_t)builds[member]]);
+        for (int array = ARRAY_MEMBER_FALLS; array <= ARRAY_MEMBER_LEFT; array++)
+            rows_add_number(&listing->rows,
+                            side_values(listing, array, count)[member] / cell_result_weight(listing->cell));
+    }
+}
+
+static void add_losses(Listing *listing) {
+    Bins bins = {listing->header->member_count + 1, 0, 1, 1};
+    add_histogram(listing, &bins, side_values(listing, ARRAY_LOSSES, bins.count),
+                  cell_result_weight(listing->cell));
+}
+
+typedef enum { SIDES_NEVER, SIDES_IN_DUELS, SIDES_ALWAYS } SideColumn;
+
+typedef struct {
+    void (*add_rows)(Listing *listing);
+    SideColumn sides;
+    CellArray first_array;
+    unsigned array_count;
+    const char *record_name; /* what `record` must list, if anything */
+    size_t field_count;
+    TableField fields[MOST_TABLE_FIELDS];
+} TableKind;
+
+#define HISTOGRAM_FIELDS                                                                                     \
+    3, { FIELD_VALUE, FIELD_TALLY, FIELD_PROBABILITY }
+static const TableKind TABLES[] = {
+    [TABLE_SUMMARY] = {add_summary},
+    [TABLE_KILL_ROUND] = {add_kill_rounds, SIDES_NEVER, ARRAY_KILL_ROUND, 1, "kill_round", HISTOGRAM_FIELDS},
+    [TABLE_HIT_DAMAGE] = {add_damage, SIDES_IN_DUELS, ARRAY_HIT_DAMAGE, 1, "hit_damage", HISTOGRAM_FIELDS},
+    [TABLE_OVERKILL] = {add_damage, SIDES_IN_DUELS, ARRAY_OVERKILL, 1, "overkill", HISTOGRAM_FIELDS},
+    [TABLE_LEDGER] = {add_ledger, SIDES_IN_DUELS, ARRAY_LEDGER, 1, NULL, 2, {FIELD_LAYER, FIELD_MEAN_DAMAGE}},
+    [TABLE_CONDITION] = {add_conditions,
+                         SIDES_IN_DUELS,
+                         ARRAY_CONDITION,
+                         1,
+                         "condition",
+                         3,
+                         {FIELD_ROUND, FIELD_CONDITION, FIELD_PROBABILITY}},
+    [TABLE_MEMBERS] = {add_members,
+                       SIDES_ALWAYS,
+                       ARRAY_MEMBER_BUILD,
+                       4,
+                       NULL,
+                       5,
+                       {FIELD_MEMBER, FIELD_MEMBER_NAME, FIELD_FALL_PROBABILITY, FIELD_MEAN_DAMAGE_DEALT,
+                        FIELD_MEAN_LEFT}},
+    [TABLE_LOSSES] = {add_losses, SIDES_ALWAYS, ARRAY_LOSSES, 1, NULL, HISTOGRAM_FIELDS},
+};
+
+static bool has_sides(const TableKind *kind, const ResultsHeader *header) {
+    return kind->sides == SIDES_ALWAYS || (kind->sides == SIDES_IN_DUELS && header->is_duel);
+}
+
+static bool check_kept(const TableKind *kind, const ResultsHeader *header, Error *error) {
+    if (kind->array_count == 0 || results_array_size(header, kind->first_array) > 0) return true;
+    if (!kind->record_name)
+        return error_input(
+            error, "this run has one attacker and one defender; only duels and squads have that table");
+    return error_input(error,
+                       "this run did not record %s; list it under `record` in the scenario, and run it again",
+                       kind->record_name);
+}
+
+static void begin_table(Listing *listing, const TableKind *kind, TableFormat format) {
+    const ResultsHeader *header = listing->header;
+    const char *names[MAX_AXES + COLUMN_COUNT];
+    size_t count = 0;
+    for (size_t axis = 0; axis < header->sweep.axis_count; axis++)
+        names[count++] = header->sweep.axes[axis].path;
+    if (has_sides(kind, header)) names[count++] = FIELD_NAMES[FIELD_SIDE];
+    for (size_t i = 0; i < kind->field_count; i++) names[count++] = FIELD_NAMES[kind->fields[i]];
+    for (int column = 0; kind == &TABLES[TABLE_SUMMARY] && column < COLUMN_COUNT; column++)
+        if (column_applies(column, header->is_duel)) names[count++] = column_name(column);
+    rows_begin(&listing->rows, format, names, count);
+}
+
+static void add_cell(Listing *listing, const TableKind *kind, uint64_t index) {
+    const Sweep *sweep = &listing->header->sweep;
+    size_t position[MAX_AXES];
+    sweep_position(sweep, index, position);
+    rows_begin_shared(&listing->rows);
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+        if (sweep->axes[axis].numbers)
+            rows_add_number(&listing->rows, sweep->axes[axis].numbers[position[axis]]);
+        else
+            rows_add_text(&listing->rows, sweep->axes[axis].texts[position[axis]]);
+    }
+    rows_end_shared(&listing->rows);
+    bool is_sided = has_sides(kind, listing->header);
+    for (int side = 0; side < (is_sided ? 2 : 1); side++) {
+        listing->side = is_sided ? side : -1;
+        kind->add_rows(listing);
+    }
+}
+
+bool table_export(Results *results, Table table, TableFormat format, TableSink *sink, void *context,
+                  uint64_t *pending, Error *error) {
+    const TableKind *kind = &TABLES[table];
+    const ResultsHeader *header = results_header(results);
+    *pending = 0;
+    if (!check_kept(kind, header, error)) return false;
+    CellResult cell;
+    cell_result_init(&cell, header);
+    Listing listing = {.header = header, .cell = &cell, .array = kind->first_array};
+    begin_table(&listing, kind, format);
+    unsigned arrays = ((1U << kind->array_count) - 1) << kind->first_array;
+    bool ok = true;
+    for (uint64_t index = 0; ok && index < header->sweep.cell_count; index++) {
+        ok = results_read(results, index, arrays, &cell, error);
+        bool is_pending = cell_result_status(&cell) == STATUS_PENDING;
+        *pending += is_pending;
+        if (ok && (!is_pending || table == TABLE_SUMMARY)) add_cell(&listing, kind, index);
+        if (!ok || listing.rows.text.length < PIECE_BYTES) continue;
+        ok = sink(context, &listing.rows.text, error);
+        text_clear(&listing.rows.text);
+    }
+    rows_end(&listing.rows);
+    ok = ok && sink(context, &listing.rows.text, error);
+    rows_free(&listing.rows);
+    cell_result_free(&cell);
+    return ok;
+}

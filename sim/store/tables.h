@@ -1,0 +1,26 @@
+/* A results file's tables as text, streamed. */
+#pragma once
+
+#include "store/results.h"
+
+typedef enum {
+    TABLE_SUMMARY,
+    TABLE_KILL_ROUND,
+    TABLE_HIT_DAMAGE,
+    TABLE_OVERKILL,
+    TABLE_LEDGER,
+    TABLE_CONDITION,
+    TABLE_MEMBERS,
+    TABLE_LOSSES
+} Table;
+#define TABLE_CHOICES "summary|kill_round|hit_damage|overkill|ledger|condition|members|losses"
+
+typedef enum { TABLE_AS_CSV, TABLE_AS_JSON } TableFormat;
+#define TABLE_FORMAT_CHOICES "csv|json"
+
+/* Takes the text piece by piece. False stops the export. */
+typedef bool TableSink(void *context, const Text *piece, Error *error);
+
+/* A pending cell has a row in the summary alone. `*pending` is how many there were. */
+bool table_export(Results *results, Table table, TableFormat format, TableSink *sink, void *context,
+                  uint64_t *pending, Error *error);
