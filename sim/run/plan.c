@@ -1,0 +1,122 @@
+#include "run/plan.h"
+
+#include <math.h>
+
+enum {
+    STRIPES_PER_SHARD = 8,       /* enough to even out a sweep whose cost drifts along its first axis */
+    FEWEST_SHARING_ROLLS = 16,   /* a block is not cut below this for the sake of threads */
+    MAX_BLOCK_BYTES = 256 << 20, /* of tallies */
+    GRAIN_SHOTS = 1 << 22,       /* at the sweep's worst; most trials are far shorter */
+    SMALLEST_GRAIN = 64
+};
+
+static uint64_t divide_up(uint64_t amount, uint64_t parts) { return (amount + parts - 1) / parts; }
+
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+static uint64_t greatest(uint64_t a, uint64_t b) { return a > b ? a : b; }
+
+static uint64_t cells_of_shard(uint64_t cells, uint64_t stripe, Shard shard) {
+    uint64_t turn = stripe * (uint64_t)shard.count, before = stripe * (uint64_t)(shard.number - 1);
+    return cells / turn * stripe + (cells % turn > before ? least(cells % turn - before, stripe) : 0);
+}
+
+/* A share of one half, or a mean whose spread is half its size, needs about 1 / precision^2 trials. */
+static uint64_t likely_trials(const Scenario *scenario) {
+    if (scenario->precision == 0) return scenario->trials;
+    double needed = fmax(FIRST_LOOK, 1 / (scenario->precision * scenario->precision));
+    return (uint64_t)fmin(needed, (double)scenario->trials);
+}
+
+static size_t largest_block(const TallyLayout *layout) {
+    size_t bytes = layout->count_total * sizeof(uint64_t) + layout->sum_total * sizeof(WideSum);
+    return greatest(1, least(MAX_BLOCK_CELLS, MAX_BLOCK_BYTES / bytes));
+}
+
+/* Threads that share a block must each load its cells, so the blocks come out even, a few for each thread. */
+static size_t choose_block_cells(const Plan *plan, uint64_t threads) {
+    uint64_t most = least(sampler_cells_per_tile(&plan->layout, &plan->bounds, plan->likely_trials),
+                          largest_block(&plan->layout));
+    uint64_t cells = greatest(plan->cell_count, 1);
+    uint64_t blocks = divide_up(divide_up(cells, most), threads) * threads;
+    return greatest(divide_up(cells, blocks), least(least(most, cells), FEWEST_SHARING_ROLLS));
+}
+
+Plan plan_make(const Scenario *scenario, const SweepBounds *bounds, Shard shard, int threads) {
+    uint64_t cells = scenario->sweep.cell_count;
+    Plan plan = {.scenario = scenario,
+                 .bounds = *bounds,
+                 .layout = survey_layout(scenario, bounds),
+                 .shard = shard,
+                 .stripe_cells = greatest(1, cells / ((uint64_t)shard.count * STRIPES_PER_SHARD)),
+                 .likely_trials = likely_trials(scenario),
+                 .grain = SMALLEST_GRAIN};
+    plan.cell_count = cells_of_shard(cells, plan.stripe_cells, shard);
+    plan.block_cells = choose_block_cells(&plan, (uint64_t)threads);
+    while (2 * plan.grain <= GRAIN_SHOTS / greatest(bounds->shots_per_trial, 1)) plan.grain *= 2;
+    return plan;
+}
+
+uint64_t plan_block_count(const Plan *plan) { return divide_up(plan->cell_count, plan->block_cells); }
+
+size_t plan_block_size(const Plan *plan, uint64_t block) {
+    return least(plan->block_cells, plan->cell_count - block * plan->block_cells);
+}
+
+uint64_t plan_cell(const Plan *plan, uint64_t block, size_t offset) {
+    uint64_t nth = block * plan->block_cells + offset;
+    uint64_t stripe =
+        nth / plan->stripe_cells * (uint64_t)plan->shard.count + (uint64_t)plan->shard.number - 1;
+    return stripe * plan->stripe_cells + nth % plan->stripe_cells;
+}
+
+void recipe_pack(const Plan *plan, Text *out) {
+    pack_number(out, SAMPLER_VERSION);
+    pack_string(out, plan->scenario->input_hash);
+    pack_number(out, (uint64_t)plan->shard.number);
+    pack_number(out, (uint64_t)plan->shard.count);
+    pack_number(out, plan->block_cells);
+    pack_number(out, (uint64_t)plan->bounds.max_rounds);
+    for (int side = 0; side < 2; side++) pack_number(out, (uint64_t)plan->bounds.members[side]);
+    pack_number(out, (uint64_t)plan->bounds.harm);
+    pack_number(out, plan->bounds.shots_per_trial);
+    pack_string(out, plan->scenario->scenario_text);
+    pack_string(out, plan->scenario->ruleset_text);
+}
+
+static uint64_t unpack_count(Unpacker *in, uint64_t most) {
+    uint64_t count = unpack_number(in, most);
+    in->failed |= count == 0;
+    return count;
+}
+
+bool recipe_unpack(Unpacker *in, Arena *arena, Recipe *recipe) {
+    recipe->sampler_version = (int)unpack_count(in, INT32_MAX);
+    recipe->input_hash = unpack_string(in, arena);
+    recipe->shard.number = (int)unpack_count(in, MAX_SHARDS);
+    recipe->shard.count = (int)unpack_count(in, MAX_SHARDS);
+    recipe->block_cells = unpack_count(in, MAX_BLOCK_CELLS);
+    recipe->bounds.max_rounds = (int64_t)unpack_count(in, KT_MAX_ROUNDS);
+    for (int side = 0; side < 2; side++)
+        recipe->bounds.members[side] = (int64_t)unpack_count(in, KT_MAX_MEMBERS);
+    recipe->bounds.harm = (kt_amount)unpack_number(in, KT_MAX_AMOUNT);
+    recipe->bounds.shots_per_trial = unpack_count(in, UINT64_MAX);
+    recipe->scenario_text = unpack_string(in, arena);
+    recipe->ruleset_text = unpack_string(in, arena);
+    return !in->failed && in->at == in->end && recipe->shard.number <= recipe->shard.count;
+}
+
+bool plan_adopt_blocks(Plan *plan, const Recipe *recipe) {
+    plan->block_cells = recipe->block_cells;
+    return recipe->block_cells <= largest_block(&plan->layout);
+}
+
+Scenario *plan_from_recipe(const Recipe *recipe, const char *name, Plan *plan, Error *error) {
+    Scenario *scenario = scenario_parse(name, recipe->scenario_text, recipe->ruleset_text, NULL, error);
+    if (!scenario) return NULL;
+    *plan = plan_make(scenario, &recipe->bounds, recipe->shard, 1);
+    if (plan_adopt_blocks(plan, recipe)) return scenario;
+    error_input(error, "%s is damaged: its blocks are too large for its cells", name);
+    scenario_free(scenario);
+    return NULL;
+}

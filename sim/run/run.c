@@ -1,0 +1,183 @@
+#include "run/run.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "run/output.h"
+#include "run/transcribe.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* With a save each second, a tile's work is on the disk at most 1.5 s after it began. */
+static const double LONGEST_TILE_SECONDS = 0.5, TICK_SECONDS = 0.1;
+
+struct Run {
+    Plan plan;
+    RunOptions options;
+    const char *output, *journal_path;
+    const char *made_folder; /* the output's folder, if it was made for this run */
+    Arena arena;
+    OutputLock lock;
+    Journal *journal;
+    Board *board;
+    sem_t work_is_over;
+    double next_tick;
+};
+
+static void tell_watcher(const Run *run, RunPhase phase, double share_done) {
+    if (run->options.watcher) run->options.watcher(run->options.context, phase, share_done);
+}
+
+static bool remove_journal(const Run *run, Error *error) {
+    return unlink(run->journal_path) == 0 || errno == ENOENT ||
+           error_failed(error, "cannot remove %s: %s", run->journal_path, strerror(errno));
+}
+
+static bool open_files(Run *run, Error *error) {
+    const char *folder = path_folder(&run->arena, run->output);
+    if (!file_exists(folder)) run->made_folder = folder;
+    if (!folder_create(folder, error) || !output_lock(&run->lock, &run->arena, run->output, error))
+        return false;
+    if (run->options.restart && !remove_journal(run, error)) return false;
+    run->journal = journal_continue(run->journal_path, &run->plan, error);
+    return run->journal != NULL;
+}
+
+Run *run_open(const Plan *plan, const char *output, const RunOptions *options, Error *error) {
+    Run *run = memory_zeroed(1, sizeof *run);
+    *run = (Run){.plan = *plan, .options = *options, .output = output};
+    run->journal_path = output_journal_path(&run->arena, output, plan->scenario->input_hash, plan->shard);
+    sem_init(&run->work_is_over, 0, 0);
+    if (!open_files(run, error)) {
+        run_close(run);
+        return NULL;
+    }
+    BoardOptions dealing = {.local_seats = options->threads,
+                            .remote_seats = cluster_remote_threads(options->cluster),
+                            .tile_seconds = fmin(options->save_seconds / 2, LONGEST_TILE_SECONDS),
+                            .deadline = options->deadline,
+                            .stop = options->stop};
+    run->board = board_create(&run->plan, run->journal, &dealing);
+    return run;
+}
+
+void run_close(Run *run) {
+    if (!run) return;
+    board_free(run->board);
+    journal_close(run->journal);
+    output_unlock(&run->lock);
+    sem_destroy(&run->work_is_over);
+    arena_free(&run->arena);
+    free(run);
+}
+
+RunState run_state(const Run *run) {
+    BoardState state = board_state(run->board);
+    return (RunState){run->journal_path, run->lock.is_enforced, state.share_done, state.journal_seconds};
+}
+
+/* False if the time passed first. */
+static bool wait_for_end_of_work(Run *run, double until) {
+    struct timespec time = {(time_t)until, (long)((until - floor(until)) * 1e9)};
+    return sem_clockwait(&run->work_is_over, CLOCK_MONOTONIC, &time) == 0;
+}
+
+/* A thread of its own, so that no worker waits for the disk or the terminal. It saves at once on a halt, in
+ * case a tile never comes back and the process is killed. */
+static void *keep_watch(void *context) {
+    Run *run = context;
+    double next_save = clock_seconds() + run->options.save_seconds;
+    while (!wait_for_end_of_work(run, fmin(clock_seconds() + TICK_SECONDS, next_save))) {
+        BoardState state = board_state(run->board);
+        tell_watcher(run, PHASE_SIMULATING, state.share_done);
+        if (!state.is_halted && clock_seconds() < next_save) continue;
+        next_save = clock_seconds() + run->options.save_seconds;
+        board_save(run->board);
+    }
+    return NULL;
+}
+
+static void *serve_other_ranks(void *context) {
+    Run *run = context;
+    cluster_lead(run->options.cluster, &run->plan, run->board, run->options.threads);
+    return NULL;
+}
+
+static void work_at_seat(Run *run, int seat) {
+    Worker *worker = NULL;
+    TileResult result = {0};
+    for (Tile tile; board_swap(run->board, seat, worker ? &result : NULL, &tile) == DEAL_TILE;) {
+        if (!worker) worker = worker_create(&run->plan, run->options.simd);
+        worker_do(worker, &tile, board_yield_flag(run->board, seat), &result);
+    }
+    worker_free(worker);
+    text_free(&result.tallies);
+}
+
+static bool start_thread(Run *run, pthread_t *thread, void *(*job)(void *)) {
+    int cause = pthread_create(thread, NULL, job, run);
+    if (cause == 0) return true;
+    Error error;
+    error_failed(&error, "cannot start a thread: %s", strerror(cause));
+    board_halt(run->board, &error);
+    return false;
+}
+
+static void work(Run *run) {
+    pthread_t keeper, server;
+    bool has_keeper = start_thread(run, &keeper, keep_watch);
+    bool has_server = run->options.cluster && start_thread(run, &server, serve_other_ranks);
+    int threads = run->options.threads;
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+    for (int seat = 0; seat < threads; seat++) work_at_seat(run, seat);
+    if (has_server) pthread_join(server, NULL);
+    sem_post(&run->work_is_over);
+    if (has_keeper) pthread_join(keeper, NULL);
+}
+
+static void discard(Run *run) {
+    unlink(run->journal_path);
+    output_unlock(&run->lock);
+    if (run->made_folder) rmdir(run->made_folder);
+}
+
+RunEnd run_simulate(Run *run, Error *error) {
+    work(run);
+    BoardState state = board_state(run->board);
+    if (state.is_finished) return RUN_DONE;
+    if (state.error && state.error->status == EXIT_BAD_INPUT)
+        discard(run);
+    else
+        board_save(run->board);
+    state = board_state(run->board);
+    if (state.error) *error = *state.error;
+    return state.error ? RUN_FAILED : RUN_STOPPED;
+}
+
+static bool is_asked_to_stop(const Run *run) { return run->options.stop && *run->options.stop; }
+
+/* The journal's last records are synced only if the writing takes a while: a short run never waits for it. */
+static bool watch_writing(void *context, double share_done, Error *error) {
+    Run *run = context;
+    if (is_asked_to_stop(run)) return error_failed(error, "stopped");
+    if (clock_seconds() < run->next_tick) return true;
+    run->next_tick = clock_seconds() + TICK_SECONDS;
+    tell_watcher(run, PHASE_WRITING, share_done);
+    return journal_sync(run->journal, error);
+}
+
+RunEnd run_write(Run *run, Text *moved_to, Error *error) {
+    ResultsHeader header = transcript_header(&run->plan, &run->arena);
+    const char *temporary = arena_printf(&run->arena, "%s" JOURNAL_REWRITE_ENDING, run->journal_path);
+    run->next_tick = clock_seconds() + TICK_SECONDS;
+    if (transcribe(run->journal, &run->plan, &header, temporary, watch_writing, run, error) &&
+        results_publish(temporary, run->output, &header, moved_to, error))
+        return remove_journal(run, error) ? RUN_DONE : RUN_FAILED;
+    unlink(temporary);
+    return journal_sync(run->journal, error) && is_asked_to_stop(run) ? RUN_STOPPED : RUN_FAILED;
+}

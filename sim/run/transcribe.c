@@ -1,0 +1,82 @@
+#include "run/transcribe.h"
+
+#include "store/summarize.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    ResultsWriter *writer;
+    Summarizer *summarizer;
+    CellResult cell;
+} Transcript;
+
+ResultsHeader transcript_header(const Plan *plan, Arena *arena) {
+    ResultsHeader header = summarize_header(plan->scenario, &plan->layout, arena);
+    header.shard = plan->shard.number;
+    header.shard_count = plan->shard.count;
+    return header;
+}
+
+static bool put_block(Transcript *transcript, Journal *journal, const Plan *plan, uint64_t number,
+                      Error *error) {
+    if (journal_share_done(journal, number) == 0) return true;
+    Block *block = journal_load(journal, plan, number, error);
+    bool ok = block != NULL;
+    for (size_t i = 0; ok && i < block->size; i++) {
+        if (block->statuses[i] == STATUS_PENDING) continue;
+        summarize_cell(transcript->summarizer, &block->tallies[i], block->statuses[i], &transcript->cell);
+        ok = results_put(transcript->writer, plan_cell(plan, number, i), &transcript->cell, error);
+    }
+    block_free(block);
+    return ok;
+}
+
+bool transcribe(Journal *journal, const Plan *plan, const ResultsHeader *header, const char *path,
+                TranscriptWatcher *watcher, void *context, Error *error) {
+    Transcript transcript = {.writer = results_create(path, header, error)};
+    if (!transcript.writer) return false;
+    transcript.summarizer = summarizer_create(&plan->layout, header);
+    cell_result_init(&transcript.cell, header);
+    bool ok = true;
+    for (uint64_t block = 0, count = plan_block_count(plan); ok && block < count; block++)
+        ok = (!watcher || watcher(context, (double)block / (double)count, error)) &&
+             put_block(&transcript, journal, plan, block, error);
+    cell_result_free(&transcript.cell);
+    summarizer_free(transcript.summarizer);
+    if (ok) return results_finish(transcript.writer, error);
+    results_abandon(transcript.writer);
+    return false;
+}
+
+static const char *create_temporary(Arena *arena, Error *error) {
+    const char *folder = getenv("TMPDIR");
+    if (!folder || !*folder) folder = "/tmp";
+    char *path = arena_printf(arena, "%s/killtime-XXXXXX", folder);
+    int descriptor = mkstemp(path);
+    if (descriptor < 0) {
+        error_failed(error, "cannot write a temporary file in %s: %s", folder, strerror(errno));
+        return NULL;
+    }
+    close(descriptor);
+    return path;
+}
+
+Results *transcribe_snapshot(Journal *journal, const char *name, Error *error) {
+    const Recipe *recipe = journal_recipe(journal, error);
+    Plan plan;
+    Scenario *scenario = recipe ? plan_from_recipe(recipe, name, &plan, error) : NULL;
+    if (!scenario) return NULL;
+    Arena arena = {0};
+    ResultsHeader header = transcript_header(&plan, &arena);
+    header.sampler_version = recipe->sampler_version;
+    const char *path = create_temporary(&arena, error);
+    bool ok = path && transcribe(journal, &plan, &header, path, NULL, NULL, error);
+    Results *results = ok ? results_open(path, error) : NULL;
+    if (path) unlink(path);
+    arena_free(&arena);
+    scenario_free(scenario);
+    return results;
+}
