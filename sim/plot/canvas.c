@@ -9,12 +9,12 @@
 /* Each terminal has its own idea of a point and of a line's width. These make a pixel the same in all. */
 static const struct {
     const char *ending, *terminal, *family;
-    double size_scale, font_scale, line_scale;
+    double size_scale, font_scale, line_scale, dash_scale;
     const char *last_words; /* near the end of a whole image */
 } FORMATS[] = {
-    [CHART_PNG] = {"png", "pngcairo", "DejaVu Sans", 1.5, 1.125, 1.5, "IEND"},
-    [CHART_SVG] = {"svg", "svg", "sans-serif", 1, 1, 1, "</svg>"},
-    [CHART_PDF] = {"pdf", "pdfcairo", "DejaVu Sans", 1.0 / 96, 1.125, 1.5, "%%EOF"},
+    [CHART_PNG] = {"png", "pngcairo", "DejaVu Sans", 1.5, 1.125, 1.5, 2, "IEND"},
+    [CHART_SVG] = {"svg", "svg", "sans-serif", 1, 1, 1, 1, "</svg>"},
+    [CHART_PDF] = {"pdf", "pdfcairo", "DejaVu Sans", 1.0 / 96, 1.125, 1.5, 2.6, "%%EOF"},
 };
 
 /* The svg terminal lets `]]>` and `&#x` through as markup. So these cross gnuplot as the bytes 1, 2 and 3,
@@ -58,7 +58,7 @@ void canvas_line(Canvas *canvas, const Point *points, size_t count, Pen pen) {
     if (count < 2) return;
     char style[sizeof canvas->style];
     snprintf(style, sizeof style, "with lines linewidth %.2f dashtype %s linecolor rgb '#%06X'",
-             pen.width * FORMATS[canvas->format].line_scale, pen.is_dashed ? "(4,4)" : "solid", pen.colour);
+             pen.width * FORMATS[canvas->format].line_scale, pen.is_dashed ? "(4,6)" : "solid", pen.colour);
     add_points(canvas, style, points, count);
 }
 
@@ -86,21 +86,22 @@ void canvas_text(Canvas *canvas, Point at, Align align, Font font, Colour colour
     for (const char *byte = lettering_clean(&canvas->arena, text); *byte; byte++)
         text_printf(&canvas->labels, "\\%03o", (unsigned char)disguise(canvas, *byte));
     text_printf(&canvas->labels, "\" at %.2f,%.2f %s front font '%s%s,%.2f' textcolor rgb '#%06X'\n", at.x,
-                at.y, ALIGNMENTS[align], FORMATS[canvas->format].family, font.is_bold ? ":Bold" : "",
+                at.y, ALIGNMENTS[align], FORMATS[canvas->format].family, font.is_bold ? " Bold" : "",
                 font.size * FORMATS[canvas->format].font_scale, colour);
 }
 
 static void write_script(const Canvas *canvas, Text *script) {
     double height = 2 * ceil(canvas->height / 2), scale = FORMATS[canvas->format].size_scale;
-    text_printf(script,
-                "set encoding utf8\n"
-                "set terminal %s size %g,%g noenhanced background '#%06X' font '%s,%g'\n"
-                "unset key; unset border; unset tics; unset colorbox\n"
-                "set margins 0,0,0,0\n"
-                "set xrange [0:%d]; set yrange [%g:0]\n",
-                FORMATS[canvas->format].terminal, CANVAS_WIDTH * scale, height * scale, COLOUR_PAPER,
-                FORMATS[canvas->format].family, 12 * FORMATS[canvas->format].font_scale, CANVAS_WIDTH,
-                height);
+    text_printf(
+        script,
+        "set encoding utf8\n"
+        "set terminal %s size %g,%g noenhanced rounded dashlength %g background '#%06X' font '%s,%g'\n"
+        "unset key; unset border; unset tics; unset colorbox\n"
+        "set margins 0,0,0,0\n"
+        "set xrange [0:%d]; set yrange [%g:0]\n",
+        FORMATS[canvas->format].terminal, CANVAS_WIDTH * scale, height * scale,
+        FORMATS[canvas->format].dash_scale, COLOUR_PAPER, FORMATS[canvas->format].family,
+        12 * FORMATS[canvas->format].font_scale, CANVAS_WIDTH, height);
     text_printf(script, "%splot %s\n%se\n", text_string(&canvas->labels), text_string(&canvas->clauses),
                 text_string(&canvas->data));
 }

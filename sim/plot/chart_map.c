@@ -94,10 +94,10 @@ static void draw_colour_bar(const Map *map) {
 
 static bool misses_target(const Map *map, const Reading *reading) {
     const ChartOptions *options = map->survey->options;
-    for (size_t i = 0; reading_has_value(reading) && i < options->band_count; i++) {
+    for (size_t i = 0; reading->state != READING_PENDING && i < options->band_count; i++) {
         const TargetBand *band = &options->bands[i];
         if (band->column == map->metric->column && band_covers(band, map->survey->sweep, reading->cell) &&
-            (reading->value < band->min || reading->value > band->max))
+            (reading->state == READING_MISSING || reading->value < band->min || reading->value > band->max))
             return true;
     }
     return false;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_PANELS = 6, MOST_STEPS = 300, LEAST_ROUNDS = 5 };
+enum { MOST_PANELS = 6, MOST_STEPS = 300, LEAST_ROUNDS = 5, MARK_LINE = 18 };
 
 static const double UNSEEN_CHANGE = 0.002; /* the axis ends once no share has more than this left to move */
 
@@ -22,10 +22,6 @@ static Scale time_scale(const Survey *survey, double low, double high, const Pan
                        : panels->columns == 2 ? 8
                                               : 6,
                        series_time_style(survey));
-}
-
-static void note_end(Figure *figure, bool is_cut) {
-    if (is_cut) figure_note(&figure->key, "The chart ends where almost nothing changes any more.");
 }
 
 /* A step at each round, since nothing happens in between. A wide bin counts at its last round. */
@@ -48,22 +44,29 @@ static void draw_curve(const Survey *survey, Figure *figure, const Series *serie
     canvas_line(&figure->canvas, points, count, pen);
 }
 
-/* Lists, above a panel's baseline, the curves that never leave it or are not there yet. */
-static void mark_flat_curves(const Survey *survey, Figure *figure, const View *view, const Series *series,
-                             Box box) {
-    Point at = {box.right - 8, box.bottom - 14};
-    for (size_t i = view->along.count; i-- > 0;) {
-        if (!series[i].is_pending && series_total(series[i].values, survey->header->round_bins.count) > 0)
-            continue;
-        const char *name =
-            lettering_fit(figure->arena, view->along.labels[i], FONT_SMALL, (box.right - box.left) / 2 - 10);
-        figure_symbol(figure, at, series[i].is_pending ? SYMBOL_PENDING : SYMBOL_CROSS,
+typedef enum { CURVE_RISES, CURVE_NEVER, CURVE_PENDING } CurveKind;
+
+static CurveKind curve_kind(const Survey *survey, const Series *series) {
+    if (series->is_pending) return CURVE_PENDING;
+    return series_total(series->values, survey->header->round_bins.count) > 0 ? CURVE_RISES : CURVE_NEVER;
+}
+
+/* One line above a panel marks its curves of this kind, by name if there is one and by colour if several. */
+static void mark_curves(const Survey *survey, Figure *figure, const View *view, const Series *series,
+                        CurveKind kind, Box line) {
+    Point at = {line.left + 6, (line.top + line.bottom) / 2};
+    const char *name = NULL, *word = kind == CURVE_PENDING ? "pending" : metric_never(survey);
+    for (size_t i = 0; i < view->along.count; i++) {
+        if (curve_kind(survey, &series[i]) != kind) continue;
+        figure_symbol(figure, at, kind == CURVE_PENDING ? SYMBOL_PENDING : SYMBOL_CROSS,
                       pick_colour(&view->along, i));
-        canvas_text(&figure->canvas, (Point){at.x - 12, at.y}, ALIGN_RIGHT, FONT_SMALL, COLOUR_INK,
-                    figure_printf(figure, "%s%s%s", name, *name ? ": " : "",
-                                  series[i].is_pending ? "pending" : metric_never(survey)));
-        at.y -= 17;
+        at.x += kind == CURVE_PENDING ? 18 : 14;
+        name = name ? "" : view->along.labels[i];
     }
+    if (!name) return;
+    name = lettering_fit(figure->arena, name, FONT_SMALL, line.right - at.x - 85);
+    canvas_text(&figure->canvas, (Point){at.x - 3, at.y}, ALIGN_LEFT, FONT_SMALL, COLOUR_INK,
+                figure_printf(figure, "%s%s%s", name, *name ? ": " : "", word));
 }
 
 void chart_dead_by_round(Survey *survey, Figure *figure) {
@@ -72,7 +75,9 @@ void chart_dead_by_round(Survey *survey, Figure *figure) {
     const Series *series = series_read(survey, &view, ARRAY_KILL_ROUND);
     if (!series) return;
     double low = NAN, high = NAN, longest = NAN;
+    bool occurs[CURVE_PENDING + 1] = {0};
     for (const Series *one = series; one < series + view_size(&view); one++) {
+        occurs[curve_kind(survey, one)] = true;
         if (one->is_pending) continue;
         size_t bins = bins_run(survey, one), last = series_reach(one->values, bins, 1 - UNSEEN_CHANGE);
         low = fmin(low, fmax(time_at(one, -1), -one->step / 2));
@@ -87,6 +92,7 @@ void chart_dead_by_round(Survey *survey, Figure *figure) {
     pick_legend(figure, &view.along);
     Panels panels = panels_for(view.series.count);
     panels.headings = view.series.headings;
+    panels.headroom = MARK_LINE * (occurs[CURVE_NEVER] + occurs[CURVE_PENDING]);
     panels.x_title = series_time_title(survey);
     panels.y_title = is_duel ? "Fights over" : "Dead or knocked out";
     Scale x = time_scale(survey, low, high, &panels), y = scale_rounded(0, 1, 4, TICKS_PERCENT);
@@ -98,9 +104,16 @@ void chart_dead_by_round(Survey *survey, Figure *figure) {
             if (!series[i].is_pending)
                 draw_curve(survey, figure, &series[i], boxes[panel], &x,
                            (Pen){pick_colour(&view.along, i), 2.2});
-        mark_flat_curves(survey, figure, &view, series, boxes[panel]);
+        Box line = boxes[panel];
+        line.top -= panels.headroom + 8;
+        for (CurveKind kind = CURVE_NEVER; kind <= CURVE_PENDING; kind++) {
+            if (!occurs[kind]) continue;
+            line.bottom = line.top + MARK_LINE;
+            mark_curves(survey, figure, &view, series, kind, line);
+            line.top = line.bottom;
+        }
     }
-    note_end(figure, longest > high);
+    if (longest > high) figure_note(&figure->key, "The chart ends where almost nothing changes any more.");
     view_note_left_out(survey, &view, figure);
 }
 

@@ -113,11 +113,10 @@ static bool lay_out(Survey *survey, size_t place, Figure *figure) {
         figure_free(figure);
         return false;
     }
-    if (survey->pending)
-        figure_note(&figure->warning, figure_printf(figure, "Unfinished: %s of %s cells pending.",
-                                                    number_grouped(survey->pending).text,
-                                                    number_grouped(survey->sweep->cell_count).text));
-    figure_end(figure, survey->source);
+    const char *progress =
+        figure_printf(figure, "Unfinished run: %s of %s cells pending.", number_grouped(survey->pending).text,
+                      number_grouped(survey->sweep->cell_count).text);
+    figure_end(figure, survey->pending ? progress : "", survey->source);
     return true;
 }
 

@@ -46,7 +46,7 @@ static void cross(Figure *figure, Point at, double reach, Colour colour) {
 void figure_target(Figure *figure, Box box, Colour colour) {
     Point corners[] = {
         {box.left, box.top}, {box.right, box.top}, {box.right, box.bottom}, {box.left, box.bottom}};
-    canvas_polygon(&figure->canvas, corners, COUNT_OF(corners), colour, 0.1);
+    canvas_polygon(&figure->canvas, corners, COUNT_OF(corners), colour, 0.07);
     canvas_outline(&figure->canvas, box, (Pen){colour, 1.2, true});
 }
 
@@ -68,8 +68,7 @@ void figure_symbol(Figure *figure, Point at, Symbol symbol, Colour colour) {
         for (int dot = -1; dot <= 1; dot++) disc(figure, (Point){at.x + 4.5 * dot, at.y}, 1.4, colour);
         break;
     case SYMBOL_LINE:
-        canvas_segment(&figure->canvas, (Point){swatch.left, at.y}, (Point){swatch.right, at.y},
-                       (Pen){colour, 3});
+        canvas_box(&figure->canvas, (Box){swatch.left, at.y - 2, swatch.right, at.y + 2}, colour);
         break;
     case SYMBOL_AREA: canvas_box(&figure->canvas, swatch, colour); break;
     case SYMBOL_TARGET: figure_target(figure, swatch, colour); break;
@@ -112,11 +111,12 @@ void figure_note(Text *notes, const char *sentence) {
     text_printf(notes, "%s%s", notes->length ? " " : "", sentence);
 }
 
-void figure_end(Figure *figure, const char *source) {
+void figure_end(Figure *figure, const char *progress, const char *source) {
     figure->y += 10;
     canvas_segment(&figure->canvas, (Point){PAGE_LEFT, figure->y}, (Point){PAGE_RIGHT, figure->y},
                    (Pen){COLOUR_GRID, 1});
     figure->y += 8;
+    paragraph(figure, FONT_SMALL, COLOUR_WARNING, progress);
     paragraph(figure, FONT_SMALL, COLOUR_WARNING, text_string(&figure->warning));
     paragraph(figure, FONT_SMALL, COLOUR_INK, text_string(&figure->left_out));
     paragraph(figure, FONT_SMALL, COLOUR_MUTED, text_string(&figure->key));

@@ -43,7 +43,9 @@ double figure_body(Figure *figure);
 
 /* Appends a sentence to `warning`, `left_out` or `key`. */
 void figure_note(Text *notes, const char *sentence);
-void figure_end(Figure *figure, const char *source);
+
+/* Writes the notes, between a line on how far the run got (or "") and one on where the figures come from. */
+void figure_end(Figure *figure, const char *progress, const char *source);
 void figure_free(Figure *figure);
 
 #define figure_printf(figure, ...) arena_printf((figure)->arena, __VA_ARGS__)

@@ -17,7 +17,7 @@ enum {
     COLOUR_UNHARMED = 0xCFE6F2,
     COLOUR_NEVER = 0x33373C,
     COLOUR_WARNING = 0xA84300,
-    COLOUR_TARGET = 0x1B7F5C,
+    COLOUR_TARGET = COLOUR_INK, /* so that it is not taken for a series */
 };
 
 enum { PALETTE_SERIES = 8 };
