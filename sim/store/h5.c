@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { DEFLATE_LEVEL = 1 };
+enum { DEFLATE_LEVEL = 1, CONVERSION_BYTES = 16 << 10 };
 static const unsigned IN_CREATION_ORDER = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
 
 static hid_t file_access(void) {
@@ -96,9 +96,19 @@ static hid_t select_block(hid_t dataset, size_t rank, const Block *block) {
     return -1;
 }
 
+/* Text is converted through two buffers, and clearing the usual megabyte of each slows a small run. */
+static hid_t small_buffers(void) {
+    static hid_t transfer;
+    if (transfer <= 0) {
+        transfer = H5Pcreate(H5P_DATASET_XFER);
+        H5Pset_buffer(transfer, CONVERSION_BYTES, NULL, NULL);
+    }
+    return transfer;
+}
+
 bool h5_write_block(hid_t dataset, hid_t type, size_t rank, const Block *block, const void *values) {
     hid_t in_file = select_block(dataset, rank, block), in_memory = h5_space(rank, block->extents);
-    bool ok = H5Dwrite(dataset, type, in_memory, in_file, H5P_DEFAULT, values) >= 0;
+    bool ok = H5Dwrite(dataset, type, in_memory, in_file, small_buffers(), values) >= 0;
     h5_close(in_file);
     h5_close(in_memory);
     return ok;
@@ -146,7 +156,7 @@ void *h5_read_all(hid_t owner, const char *name, hid_t type, size_t most, size_t
         *count = (size_t)found;
         values = arena_alloc(arena, *count, H5Tget_size(type));
         herr_t status = name ? H5Aread(attribute, type, values)
-                             : H5Dread(owner, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+                             : H5Dread(owner, type, H5S_ALL, H5S_ALL, small_buffers(), values);
         if (status < 0) values = NULL;
         if (values && is_text) move_texts_into(arena, values, *count);
     }

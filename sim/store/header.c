@@ -93,7 +93,7 @@ hid_t header_write_scale(hid_t file, const char *name, size_t count, const doubl
     hid_t type = numbers ? H5T_NATIVE_DOUBLE : h5_text_type();
     hid_t scale = h5_create_dataset(file, name, type, 1, &(uint64_t){count}, NULL, NULL);
     const void *values = numbers ? (const void *)numbers : (const void *)texts;
-    if (scale >= 0 && H5Dwrite(scale, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0 &&
+    if (scale >= 0 && h5_write_block(scale, type, 1, &(Block){.extents = {count}}, values) &&
         H5DSset_scale(scale, name) >= 0)
         return scale;
     h5_close(scale);
