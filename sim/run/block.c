@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static Block *allocate(const Plan *plan, uint64_t number) {
+static Block *allocate(const RunPlan *plan, uint64_t number) {
     size_t size = plan_block_size(plan, number);
     Block *block = memory_zeroed(1, sizeof *block);
     *block = (Block){.plan = plan,
@@ -38,7 +38,7 @@ static void begin_next_look(Block *block) {
     spans_add(&block->undealt, (Span){last, block->look - last});
 }
 
-Block *block_create(const Plan *plan, uint64_t number) {
+Block *block_create(const RunPlan *plan, uint64_t number) {
     Block *block = allocate(plan, number);
     if (plan->scenario->engine == ENGINE_SAMPLE)
         begin_next_look(block);
@@ -139,7 +139,7 @@ static bool unpack_cell(Block *block, size_t offset, Unpacker *in) {
            (status != STATUS_PENDING || tally->trials == block->covered.total);
 }
 
-Block *block_unpack(const Plan *plan, uint64_t number, Unpacker *in) {
+Block *block_unpack(const RunPlan *plan, uint64_t number, Unpacker *in) {
     Block *block = allocate(plan, number);
     bool ok = unpack_stage(block, in);
     for (size_t i = 0; ok && i < block->size; i++) ok = unpack_cell(block, i, in);

@@ -10,7 +10,7 @@
 #include "store/results.h"
 
 typedef struct {
-    const Plan *plan;
+    const RunPlan *plan;
     uint64_t number;
     size_t size, pending; /* cells; the block is finished when none is pending */
     CellStatus *statuses;
@@ -21,7 +21,7 @@ typedef struct {
     Spans undealt; /* this stage's work that nobody has */
 } Block;
 
-Block *block_create(const Plan *plan, uint64_t number);
+Block *block_create(const RunPlan *plan, uint64_t number);
 void block_free(Block *block);
 
 /* The least work that is worth a tile in this stage. */
@@ -37,4 +37,4 @@ double block_share_done(const Block *block); /* 1 only when finished */
 
 /* The whole state. Work that is dealt and not yet back counts as not done. */
 void block_pack(const Block *block, Text *out);
-Block *block_unpack(const Plan *plan, uint64_t number, Unpacker *in); /* NULL if unsound */
+Block *block_unpack(const RunPlan *plan, uint64_t number, Unpacker *in); /* NULL if unsound */

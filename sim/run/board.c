@@ -24,7 +24,7 @@ typedef struct {
 } Seat;
 
 struct Board {
-    const Plan *plan;
+    const RunPlan *plan;
     Journal *journal;
     BoardOptions options;
 
@@ -44,7 +44,7 @@ static double saved_cells_done(const Board *board, uint64_t block) {
     return journal_share_done(board->journal, block) * (double)plan_block_size(board->plan, block);
 }
 
-Board *board_create(const Plan *plan, Journal *journal, const BoardOptions *options) {
+Board *board_create(const RunPlan *plan, Journal *journal, const BoardOptions *options) {
     Board *board = memory_zeroed(1, sizeof *board);
     board->plan = plan;
     board->journal = journal;

@@ -16,7 +16,7 @@ typedef struct {
 } BoardOptions;
 
 typedef struct Board Board;
-Board *board_create(const Plan *plan, Journal *journal, const BoardOptions *options);
+Board *board_create(const RunPlan *plan, Journal *journal, const BoardOptions *options);
 void board_free(Board *board);
 
 typedef enum { DEAL_TILE, DEAL_LATER, DEAL_OVER } Deal;

@@ -41,7 +41,7 @@ bool cluster_join(Cluster **cluster, int *threads, atomic_int *stop, Error *erro
 
 void cluster_leave(Cluster *cluster) { (void)cluster; }
 
-void cluster_lead(Cluster *cluster, const Plan *plan, Board *board, int first_seat) {
+void cluster_lead(Cluster *cluster, const RunPlan *plan, Board *board, int first_seat) {
     (void)cluster, (void)plan, (void)board, (void)first_seat;
 }
 
@@ -205,7 +205,7 @@ static void serve_report(Service *service, int rank, const Text *report, TileRes
     serve(service, guest, kind == REPORT_NOTHING ? NULL : result);
 }
 
-void cluster_lead(Cluster *cluster, const Plan *plan, Board *board, int first_seat) {
+void cluster_lead(Cluster *cluster, const RunPlan *plan, Board *board, int first_seat) {
     int seats = cluster_remote_threads(cluster);
     Service service = {cluster, board, first_seat, seats, memory_zeroed((size_t)seats, sizeof(Guest))};
     TileResult result = {0};
@@ -249,7 +249,7 @@ static void send_report(const Cluster *cluster, int thread, const TileResult *re
 }
 
 /* Without a plan it reports `failure`, and the board then deals no tile. */
-static void follow_as_thread(const Cluster *cluster, int thread, const Plan *plan, Simd simd,
+static void follow_as_thread(const Cluster *cluster, int thread, const RunPlan *plan, Simd simd,
                              const Error *failure) {
     Worker *worker = plan ? worker_create(plan, simd) : NULL;
     TileResult result = {.failed = true, .error = *failure};
@@ -266,7 +266,7 @@ static void follow_as_thread(const Cluster *cluster, int thread, const Plan *pla
     text_free(&result.tallies);
 }
 
-static Scenario *read_job(const Cluster *cluster, const Text *job, Simd simd, Plan *plan, Error *error) {
+static Scenario *read_job(const Cluster *cluster, const Text *job, Simd simd, RunPlan *plan, Error *error) {
     Arena arena = {0};
     Unpacker in = unpacker_over(job);
     Recipe recipe;
@@ -284,7 +284,7 @@ static Scenario *read_job(const Cluster *cluster, const Text *job, Simd simd, Pl
 void cluster_follow(Cluster *cluster, Simd simd) {
     Text job = {0};
     while (receive_from_leader(TAG_JOB, &job)) {
-        Plan plan;
+        RunPlan plan;
         Error error = {0};
         Scenario *scenario = read_job(cluster, &job, simd, &plan, &error);
 #pragma omp parallel for num_threads(cluster->threads) schedule(static, 1)

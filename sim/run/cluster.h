@@ -18,6 +18,6 @@ int cluster_remote_threads(const Cluster *cluster);
 void cluster_leave(Cluster *cluster); /* when the leader leaves, cluster_follow returns */
 
 /* Serves the other ranks' threads, in the seats from `first_seat`, until the board has sent them all away. */
-void cluster_lead(Cluster *cluster, const Plan *plan, Board *board, int first_seat);
+void cluster_lead(Cluster *cluster, const RunPlan *plan, Board *board, int first_seat);
 
 void cluster_follow(Cluster *cluster, Simd simd);

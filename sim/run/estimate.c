@@ -45,7 +45,7 @@ static double time_tile(Probe *probe, uint64_t most) {
 
 /* Intervals narrow with the root of the trials, so a cell that now meets a precision k times coarser than the
  * scenario's needs k^2 times its trials. */
-static double trials_needed(const Plan *plan, const Tally *tally) {
+static double trials_needed(const RunPlan *plan, const Tally *tally) {
     const Scenario *scenario = plan->scenario;
     double trials = FIRST_LOOK, cap = (double)scenario->trials;
     while (scenario->precision > 0 && trials < cap &&
@@ -55,7 +55,7 @@ static double trials_needed(const Plan *plan, const Tally *tally) {
     return scenario->precision > 0 ? fmin(trials, cap) : cap;
 }
 
-static double encoded_bytes(const Plan *plan, const Tally *tally) {
+static double encoded_bytes(const RunPlan *plan, const Tally *tally) {
     Text bytes = {0};
     tally_encode(tally, &plan->layout, &bytes);
     double length = (double)bytes.length;
@@ -64,7 +64,7 @@ static double encoded_bytes(const Plan *plan, const Tally *tally) {
 }
 
 /* Each count grows by a byte for every 128-fold more trials. */
-static double grown_bytes(const Plan *plan, const Tally *tally, double trials) {
+static double grown_bytes(const RunPlan *plan, const Tally *tally, double trials) {
     double filled = 0;
     for (size_t i = 0; i < plan->layout.count_total; i++) filled += tally->counts[i] != 0;
     return encoded_bytes(plan, tally) + filled * fmax(log2(trials / (double)tally->trials), 0) / 7;
@@ -108,7 +108,7 @@ static bool probe_block(Probe *probe, Cost *cost) {
     return block->pending == 0 || probe_sampling(probe, cost);
 }
 
-static bool probe_sweep(const Plan *plan, Simd simd, Cost *cost, Error *error) {
+static bool probe_sweep(const RunPlan *plan, Simd simd, Cost *cost, Error *error) {
     uint64_t blocks = plan_block_count(plan), probes = blocks < MOST_PROBES ? blocks : MOST_PROBES;
     Probe probe = {.worker = worker_create(plan, simd), .tile_seconds = TRIAL_SECONDS / (double)probes};
     error_failed(&probe.result.error, "a tile came back damaged");
@@ -129,7 +129,7 @@ static bool probe_sweep(const Plan *plan, Simd simd, Cost *cost, Error *error) {
 
 bool survey_estimate(const Scenario *scenario, const SweepBounds *bounds, int threads, Simd simd,
                      Estimate *estimate, Error *error) {
-    Plan plan = plan_make(scenario, bounds, (Shard){1, 1}, threads);
+    RunPlan plan = plan_make(scenario, bounds, (Shard){1, 1}, threads);
     /* One exact solve can take a second, and cells do not share its work. */
     size_t most = scenario->engine == ENGINE_EXACT ? 1 : MOST_PROBE_CELLS;
     if (plan.block_cells > most) plan.block_cells = most;

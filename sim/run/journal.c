@@ -189,7 +189,7 @@ double journal_share_done(const Journal *journal, uint64_t block) {
     return (double)entry_of(journal, block).progress / FINISHED;
 }
 
-Block *journal_load(Journal *journal, const Plan *plan, uint64_t number, Error *error) {
+Block *journal_load(Journal *journal, const RunPlan *plan, uint64_t number, Error *error) {
     Entry entry = entry_of(journal, number);
     if (entry.length == 0) return block_create(plan, number);
     bool is_sound = false;
@@ -217,7 +217,7 @@ static bool append(Journal *journal, Error *error) {
            error_failed(error, "cannot write %s: %s", journal->path, strerror(journal->write_cause));
 }
 
-static bool write_header(Journal *journal, const Plan *plan, Error *error) {
+static bool write_header(Journal *journal, const RunPlan *plan, Error *error) {
     text_clear(&journal->payload);
     recipe_pack(plan, &journal->payload);
     journal_add_signature(&journal->record);
@@ -227,7 +227,7 @@ static bool write_header(Journal *journal, const Plan *plan, Error *error) {
     return append(journal, error);
 }
 
-static bool check_is_for(const Journal *journal, Plan *plan, Error *error) {
+static bool check_is_for(const Journal *journal, RunPlan *plan, Error *error) {
     const Recipe *recipe = &journal->recipe;
     const SweepBounds *was = &recipe->bounds, *is = &plan->bounds;
     if (recipe->sampler_version != SAMPLER_VERSION)
@@ -258,7 +258,7 @@ static int open_for_appending(const char *path, int flags, Error *error) {
     return descriptor;
 }
 
-Journal *journal_continue(const char *path, Plan *plan, Error *error) {
+Journal *journal_continue(const char *path, RunPlan *plan, Error *error) {
     int descriptor = open_for_appending(path, 0, error);
     Journal *journal = descriptor < 0 ? NULL : journal_read(descriptor, path, error);
     if (!journal) return NULL;
@@ -272,8 +272,8 @@ Journal *journal_continue(const char *path, Plan *plan, Error *error) {
 }
 
 bool journal_save(Journal *journal, const Block *block, Error *error) {
-    uint64_t progress = (uint64_t)(block_share_done(block) * FINISHED);
-    if (block->pending && progress == FINISHED) progress--;
+    /* Rounding must make an unfinished block look neither finished nor untouched. */
+    uint64_t progress = block->pending ? 1 + (uint64_t)(block_share_done(block) * (FINISHED - 2)) : FINISHED;
     text_clear(&journal->payload);
     pack_number(&journal->payload, block->number);
     pack_number(&journal->payload, progress);

@@ -28,13 +28,13 @@ Journal *journal_read_path(const char *path, Error *error);
 const Recipe *journal_recipe(const Journal *journal, Error *error);
 
 /* For writing: goes on with the journal at `path`, whose block size the plan then takes, or begins one. */
-Journal *journal_continue(const char *path, Plan *plan, Error *error);
+Journal *journal_continue(const char *path, RunPlan *plan, Error *error);
 void journal_close(Journal *journal);
 
 double journal_share_done(const Journal *journal, uint64_t block); /* 1 only when it is finished */
 
 /* The block as last saved, or a new one. */
-Block *journal_load(Journal *journal, const Plan *plan, uint64_t block, Error *error);
+Block *journal_load(Journal *journal, const RunPlan *plan, uint64_t block, Error *error);
 
 /* After one failure it writes no more, since nothing behind a torn record would be read. */
 bool journal_save(Journal *journal, const Block *block, Error *error);

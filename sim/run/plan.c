@@ -34,7 +34,7 @@ static size_t largest_block(const TallyLayout *layout) {
 }
 
 /* Threads that share a block must each load its cells, so the blocks come out even, a few for each thread. */
-static size_t choose_block_cells(const Plan *plan, uint64_t threads) {
+static size_t choose_block_cells(const RunPlan *plan, uint64_t threads) {
     uint64_t most = least(sampler_cells_per_tile(&plan->layout, &plan->bounds, plan->likely_trials),
                           largest_block(&plan->layout));
     uint64_t cells = greatest(plan->cell_count, 1);
@@ -42,35 +42,35 @@ static size_t choose_block_cells(const Plan *plan, uint64_t threads) {
     return greatest(divide_up(cells, blocks), least(least(most, cells), FEWEST_SHARING_ROLLS));
 }
 
-Plan plan_make(const Scenario *scenario, const SweepBounds *bounds, Shard shard, int threads) {
+RunPlan plan_make(const Scenario *scenario, const SweepBounds *bounds, Shard shard, int threads) {
     uint64_t cells = scenario->sweep.cell_count;
-    Plan plan = {.scenario = scenario,
-                 .bounds = *bounds,
-                 .layout = survey_layout(scenario, bounds),
-                 .shard = shard,
-                 .stripe_cells = greatest(1, cells / ((uint64_t)shard.count * STRIPES_PER_SHARD)),
-                 .likely_trials = likely_trials(scenario),
-                 .grain = SMALLEST_GRAIN};
+    RunPlan plan = {.scenario = scenario,
+                    .bounds = *bounds,
+                    .layout = survey_layout(scenario, bounds),
+                    .shard = shard,
+                    .stripe_cells = greatest(1, cells / ((uint64_t)shard.count * STRIPES_PER_SHARD)),
+                    .likely_trials = likely_trials(scenario),
+                    .grain = SMALLEST_GRAIN};
     plan.cell_count = cells_of_shard(cells, plan.stripe_cells, shard);
     plan.block_cells = choose_block_cells(&plan, (uint64_t)threads);
     while (2 * plan.grain <= GRAIN_SHOTS / greatest(bounds->shots_per_trial, 1)) plan.grain *= 2;
     return plan;
 }
 
-uint64_t plan_block_count(const Plan *plan) { return divide_up(plan->cell_count, plan->block_cells); }
+uint64_t plan_block_count(const RunPlan *plan) { return divide_up(plan->cell_count, plan->block_cells); }
 
-size_t plan_block_size(const Plan *plan, uint64_t block) {
+size_t plan_block_size(const RunPlan *plan, uint64_t block) {
     return least(plan->block_cells, plan->cell_count - block * plan->block_cells);
 }
 
-uint64_t plan_cell(const Plan *plan, uint64_t block, size_t offset) {
+uint64_t plan_sweep_index(const RunPlan *plan, uint64_t block, size_t offset) {
     uint64_t nth = block * plan->block_cells + offset;
     uint64_t stripe =
         nth / plan->stripe_cells * (uint64_t)plan->shard.count + (uint64_t)plan->shard.number - 1;
     return stripe * plan->stripe_cells + nth % plan->stripe_cells;
 }
 
-void recipe_pack(const Plan *plan, Text *out) {
+void recipe_pack(const RunPlan *plan, Text *out) {
     pack_number(out, SAMPLER_VERSION);
     pack_string(out, plan->scenario->input_hash);
     pack_number(out, (uint64_t)plan->shard.number);
@@ -106,12 +106,12 @@ bool recipe_unpack(Unpacker *in, Arena *arena, Recipe *recipe) {
     return !in->failed && in->at == in->end && recipe->shard.number <= recipe->shard.count;
 }
 
-bool plan_adopt_blocks(Plan *plan, const Recipe *recipe) {
+bool plan_adopt_blocks(RunPlan *plan, const Recipe *recipe) {
     plan->block_cells = recipe->block_cells;
     return recipe->block_cells <= largest_block(&plan->layout);
 }
 
-Scenario *plan_from_recipe(const Recipe *recipe, const char *name, Plan *plan, Error *error) {
+Scenario *plan_from_recipe(const Recipe *recipe, const char *name, RunPlan *plan, Error *error) {
     Scenario *scenario = scenario_parse(name, recipe->scenario_text, recipe->ruleset_text, NULL, error);
     if (!scenario) return NULL;
     *plan = plan_make(scenario, &recipe->bounds, recipe->shard, 1);

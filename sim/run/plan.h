@@ -23,14 +23,14 @@ typedef struct {
     size_t block_cells;     /* the last block may have fewer */
     uint64_t likely_trials; /* per cell; with `precision`, a guess from the inputs alone */
     uint64_t grain;         /* the fewest trials that are worth a tile of their own */
-} Plan;
+} RunPlan;
 
 /* `threads` sways the size of blocks, and so the speed, but no count. */
-Plan plan_make(const Scenario *scenario, const SweepBounds *bounds, Shard shard, int threads);
+RunPlan plan_make(const Scenario *scenario, const SweepBounds *bounds, Shard shard, int threads);
 
-uint64_t plan_block_count(const Plan *plan);
-size_t plan_block_size(const Plan *plan, uint64_t block);
-uint64_t plan_cell(const Plan *plan, uint64_t block, size_t offset); /* its index in the sweep */
+uint64_t plan_block_count(const RunPlan *plan);
+size_t plan_block_size(const RunPlan *plan, uint64_t block);
+uint64_t plan_sweep_index(const RunPlan *plan, uint64_t block, size_t offset); /* its index in the sweep */
 
 /* All that it takes to make the same plan in another process: a journal's header, and an MPI job. */
 typedef struct {
@@ -42,11 +42,11 @@ typedef struct {
     const char *scenario_text, *ruleset_text;
 } Recipe;
 
-void recipe_pack(const Plan *plan, Text *out);
+void recipe_pack(const RunPlan *plan, Text *out);
 bool recipe_unpack(Unpacker *in, Arena *arena, Recipe *recipe);
 
 /* Gives the plan's scenario, for the caller to free, or NULL. `name` is the recipe's, for messages. */
-Scenario *plan_from_recipe(const Recipe *recipe, const char *name, Plan *plan, Error *error);
+Scenario *plan_from_recipe(const Recipe *recipe, const char *name, RunPlan *plan, Error *error);
 
 /* Takes over the recipe's block size. False if that cannot be right for these cells. */
-bool plan_adopt_blocks(Plan *plan, const Recipe *recipe);
+bool plan_adopt_blocks(RunPlan *plan, const Recipe *recipe);

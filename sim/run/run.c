@@ -17,7 +17,7 @@
 static const double LONGEST_TILE_SECONDS = 0.5, TICK_SECONDS = 0.1;
 
 struct Run {
-    Plan plan;
+    RunPlan plan;
     RunOptions options;
     const char *output, *journal_path;
     const char *made_folder; /* the output's folder, if it was made for this run */
@@ -48,7 +48,7 @@ static bool open_files(Run *run, Error *error) {
     return run->journal != NULL;
 }
 
-Run *run_open(const Plan *plan, const char *output, const RunOptions *options, Error *error) {
+Run *run_open(const RunPlan *plan, const char *output, const RunOptions *options, Error *error) {
     Run *run = memory_zeroed(1, sizeof *run);
     *run = (Run){.plan = *plan, .options = *options, .output = output};
     run->journal_path = output_journal_path(&run->arena, output, plan->scenario->input_hash, plan->shard);

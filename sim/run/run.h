@@ -33,7 +33,7 @@ typedef enum { RUN_DONE, RUN_STOPPED, RUN_FAILED } RunEnd;
 /* Takes the output's lock, and reads its journal or begins one. It keeps pointers to the plan's scenario and
  * to `output`. */
 typedef struct Run Run;
-Run *run_open(const Plan *plan, const char *output, const RunOptions *options, Error *error);
+Run *run_open(const RunPlan *plan, const char *output, const RunOptions *options, Error *error);
 RunState run_state(const Run *run);
 
 /* Bad input, such as a cell that the exact engine refuses, can never finish, so it discards the journal. */

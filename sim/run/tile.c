@@ -8,7 +8,7 @@
 #define NO_BLOCK UINT64_MAX
 
 struct Worker {
-    const Plan *plan;
+    const RunPlan *plan;
     Simd simd;
     CellCompiler *compiler;
     Sampler *sampler; /* this and the solver are made when first needed */
@@ -23,7 +23,7 @@ struct Worker {
     Tally *tallies;
 };
 
-Worker *worker_create(const Plan *plan, Simd simd) {
+Worker *worker_create(const RunPlan *plan, Simd simd) {
     Worker *worker = memory_zeroed(1, sizeof *worker);
     *worker = (Worker){.plan = plan,
                        .simd = simd,
@@ -63,14 +63,14 @@ static void hand_over(const Worker *worker, size_t offset, Tally *tally, TileRes
 }
 
 static bool load(Worker *worker, const Tile *tile, Error *error) {
-    const Plan *plan = worker->plan;
+    const RunPlan *plan = worker->plan;
     worker->loaded_block = NO_BLOCK;
     worker->loaded_count = 0;
     arena_reset(&worker->arena);
     for (size_t offset = 0, size = plan_block_size(plan, tile->block); offset < size; offset++) {
         if (!tile->wanted[offset]) continue;
         Cell *cell = &worker->cells[worker->loaded_count];
-        if (!cell_compile(worker->compiler, plan_cell(plan, tile->block, offset), &worker->arena, cell,
+        if (!cell_compile(worker->compiler, plan_sweep_index(plan, tile->block, offset), &worker->arena, cell,
                           error))
             return false;
         worker->offsets[worker->loaded_count++] = offset;
@@ -110,7 +110,7 @@ static bool refuse(const Scenario *scenario, uint64_t index, const char *reason,
 }
 
 static bool solve(Worker *worker, const Tile *tile, const atomic_int *yield, TileResult *result) {
-    const Plan *plan = worker->plan;
+    const RunPlan *plan = worker->plan;
     bool may_sample = plan->scenario->engine == ENGINE_AUTO;
     if (!worker->solver) worker->solver = exact_create(&plan->layout);
     need_tallies(worker, 1);
@@ -118,7 +118,7 @@ static bool solve(Worker *worker, const Tile *tile, const atomic_int *yield, Til
     double until = clock_seconds() + tile->seconds;
     do {
         size_t offset = tile->span.first + result->done;
-        uint64_t index = plan_cell(plan, tile->block, offset);
+        uint64_t index = plan_sweep_index(plan, tile->block, offset);
         arena_reset(&worker->arena);
         if (!cell_compile(worker->compiler, index, &worker->arena, worker->cells, &result->error))
             return false;

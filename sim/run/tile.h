@@ -23,7 +23,7 @@ typedef struct {
 
 /* One per thread. It keeps a pointer to the plan, and the cells of its last block loaded. */
 typedef struct Worker Worker;
-Worker *worker_create(const Plan *plan, Simd simd);
+Worker *worker_create(const RunPlan *plan, Simd simd);
 void worker_free(Worker *worker);
 
 /* Also gives the rest back soon after `*yield`, which may be NULL, is not 0. */

@@ -13,14 +13,14 @@ typedef struct {
     CellResult cell;
 } Transcript;
 
-ResultsHeader transcript_header(const Plan *plan, Arena *arena) {
+ResultsHeader transcript_header(const RunPlan *plan, Arena *arena) {
     ResultsHeader header = summarize_header(plan->scenario, &plan->layout, arena);
     header.shard = plan->shard.number;
     header.shard_count = plan->shard.count;
     return header;
 }
 
-static bool put_block(Transcript *transcript, Journal *journal, const Plan *plan, uint64_t number,
+static bool put_block(Transcript *transcript, Journal *journal, const RunPlan *plan, uint64_t number,
                       Error *error) {
     if (journal_share_done(journal, number) == 0) return true;
     Block *block = journal_load(journal, plan, number, error);
@@ -28,13 +28,13 @@ static bool put_block(Transcript *transcript, Journal *journal, const Plan *plan
     for (size_t i = 0; ok && i < block->size; i++) {
         if (block->statuses[i] == STATUS_PENDING) continue;
         summarize_cell(transcript->summarizer, &block->tallies[i], block->statuses[i], &transcript->cell);
-        ok = results_put(transcript->writer, plan_cell(plan, number, i), &transcript->cell, error);
+        ok = results_put(transcript->writer, plan_sweep_index(plan, number, i), &transcript->cell, error);
     }
     block_free(block);
     return ok;
 }
 
-bool transcribe(Journal *journal, const Plan *plan, const ResultsHeader *header, const char *path,
+bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *header, const char *path,
                 TranscriptWatcher *watcher, void *context, Error *error) {
     Transcript transcript = {.writer = results_create(path, header, error)};
     if (!transcript.writer) return false;
@@ -66,7 +66,7 @@ static const char *create_temporary(Arena *arena, Error *error) {
 
 Results *transcribe_snapshot(Journal *journal, const char *name, Error *error) {
     const Recipe *recipe = journal_recipe(journal, error);
-    Plan plan;
+    RunPlan plan;
     Scenario *scenario = recipe ? plan_from_recipe(recipe, name, &plan, error) : NULL;
     if (!scenario) return NULL;
     Arena arena = {0};

@@ -8,10 +8,10 @@ typedef bool TranscriptWatcher(void *context, double share_done, Error *error);
 
 /* Writes to `path` itself, and leaves nothing there on failure. Unfinished cells are pending. `watcher` may
  * be NULL. */
-bool transcribe(Journal *journal, const Plan *plan, const ResultsHeader *header, const char *path,
+bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *header, const char *path,
                 TranscriptWatcher *watcher, void *context, Error *error);
 
-ResultsHeader transcript_header(const Plan *plan, Arena *arena);
+ResultsHeader transcript_header(const RunPlan *plan, Arena *arena);
 
 /* What an unfinished run has so far, from its journal alone, in a temporary file that has no name. */
 Results *transcribe_snapshot(Journal *journal, const char *name, Error *error);
