@@ -38,7 +38,7 @@ other-goals: $(filter setup clean,$(MAKECMDGOALS))
 else
 
 system_headers = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
-PACKAGES := hdf5 yaml-0.1 zlib libxxhash
+PACKAGES := hdf5 yaml-0.1 libdeflate libxxhash
 MPI ?= $(shell pkg-config --exists ompi-c 2>/dev/null && echo 1)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
@@ -65,7 +65,7 @@ LIBRARIES := $(BUILD)/libsim.a $(BUILD)/libkilltime.a
 
 all: $(BUILD)/killtime $(BUILD)/libkilltime.a
 
--include sim/engine/kernel/kernel.mk
+include sim/engine/kernel/kernel.mk
 
 # Rewritten only when its text changes, so that what depends on it is rebuilt just then.
 remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
@@ -118,8 +118,9 @@ test: $(BUILD)/killtime-tests $(BUILD)/killtime
 own_files = $(shell find core sim tests bench docs -name '$(1)' -not -path 'bench/baselines/*')
 TIDY_FILES ?= $(filter-out sim/engine/kernel/%,$(call own_files,*.c))
 PYTHON ?= /usr/bin/python3
+tidy = clang-tidy --quiet $(1) -- $(TEST_FLAGS) $(2) 2>&1 | { ! grep -v ' generated\.$$'; }
 tidy/%: always
-	@clang-tidy --quiet $* -- $(TEST_FLAGS) 2>&1 | { ! grep -v ' generated\.$$'; }
+	@$(call tidy,$*)
 
 lint: $(addprefix tidy/,$(TIDY_FILES))
 	@clang-format --dry-run --Werror $(call own_files,*.[ch])

@@ -7,6 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* AddressSanitizer is told where each block of an arena ends, or it would see only whole chunks. */
+#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
+#if __has_feature(address_sanitizer)
+#define __SANITIZE_ADDRESS__ 1
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP_BYTES = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(block, bytes) (void)0
+#define ASAN_UNPOISON_MEMORY_REGION(block, bytes) (void)0
+enum { GAP_BYTES = 0 };
+#endif
+
 enum { FIRST_CHUNK_BYTES = 16 << 10, STEADY_CHUNK_BYTES = 4 << 20, CACHE_LINE = 64 };
 
 struct ArenaChunk {
@@ -19,15 +34,19 @@ static void (*exhaustion_handler)(void);
 
 void memory_on_exhaustion(void (*handler)(void)) { exhaustion_handler = handler; }
 
-static void *or_exhausted(void *block) {
-    if (block) return block;
+_Noreturn void memory_exhausted(void) {
     if (exhaustion_handler) exhaustion_handler();
     abort();
 }
 
+static void *or_exhausted(void *block) {
+    if (!block) memory_exhausted();
+    return block;
+}
+
 static size_t byte_count(size_t count, size_t size) {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) or_exhausted(NULL);
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) memory_exhausted();
     return bytes ? bytes : 1;
 }
 
@@ -53,7 +72,7 @@ void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size) 
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
-    size_t bytes = round_up(byte_count(count, size), alignof(max_align_t));
+    size_t bytes = round_up(byte_count(count, size) + GAP_BYTES, alignof(max_align_t));
     if (!arena->chunk || arena->chunk->size - arena->used < bytes) {
         size_t room = arena->chunk ? 2 * arena->chunk->size : FIRST_CHUNK_BYTES;
         if (room > STEADY_CHUNK_BYTES) room = STEADY_CHUNK_BYTES;
@@ -61,11 +80,13 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
         struct ArenaChunk *chunk = or_exhausted(malloc(sizeof *chunk + room));
         chunk->previous = arena->chunk;
         chunk->size = room;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, room);
         *arena = (Arena){.chunk = chunk};
     }
     void *block = arena->chunk->bytes + arena->used;
     arena->used += bytes;
-    return memset(block, 0, bytes);
+    ASAN_UNPOISON_MEMORY_REGION(block, count * size);
+    return memset(block, 0, count * size);
 }
 
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
@@ -102,6 +123,7 @@ void arena_reset(Arena *arena) {
     if (!arena->chunk) return;
     free_chunks(arena->chunk->previous);
     arena->chunk->previous = NULL;
+    ASAN_POISON_MEMORY_REGION(arena->chunk->bytes, arena->used);
     arena->used = 0;
 }
 

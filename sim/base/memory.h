@@ -8,6 +8,7 @@
 
 /* Called when memory runs out; it must not return. Without one the process aborts. */
 void memory_on_exhaustion(void (*handler)(void));
+_Noreturn void memory_exhausted(void);
 
 void *memory_zeroed(size_t count, size_t size) NEVER_NULL;
 void *memory_aligned(size_t count, size_t size) NEVER_NULL; /* zeroed, on a 64-byte boundary */
