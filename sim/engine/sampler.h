@@ -1,6 +1,7 @@
 /* Runs a tile: some cells by a range of trials. The counts depend on nothing but each cell and the range. */
 #pragma once
 
+#include "engine/kernel/kernel.h"
 #include "engine/tally.h"
 
 #include <stdatomic.h>
@@ -15,10 +16,12 @@ typedef enum { SIMD_AUTO, SIMD_AVX512, SIMD_AVX2, SIMD_OFF } Simd;
 bool simd_is_supported(Simd simd);
 Simd simd_resolve(Simd simd);     /* SIMD_AUTO becomes the best that this processor has */
 const char *simd_name(Simd simd); /* as --simd spells it */
+const Kernels *simd_kernels(Simd simd);
 
 /* One per thread. It keeps a pointer to the layout. */
 typedef struct Sampler Sampler;
 Sampler *sampler_create(const TallyLayout *layout, Simd simd);
+Sampler *sampler_create_with(const TallyLayout *layout, const Kernels *kernels);
 void sampler_free(Sampler *sampler);
 
 /* Prepares for cells that stay valid until the next load. Cells loaded together share their rolls.

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint64_t most_shots_a_round(const kt_matchup *matchup) {
+uint64_t cell_shots_per_trial(const Cell *cell) {
+    const kt_matchup *matchup = &cell->matchup;
     uint64_t total = 0;
     for (int side = 0; side < (matchup->is_duel ? 2 : 1); side++) {
         for (int32_t m = 0; m < matchup->sides[side].member_count; m++) {
@@ -21,7 +22,7 @@ static uint64_t most_shots_a_round(const kt_matchup *matchup) {
             total += (uint64_t)most;
         }
     }
-    return total;
+    return total * (uint64_t)matchup->max_rounds;
 }
 
 void bounds_include_cell(SweepBounds *bounds, const Cell *cell) {
@@ -29,7 +30,7 @@ void bounds_include_cell(SweepBounds *bounds, const Cell *cell) {
     SweepBounds own = {.max_rounds = matchup->max_rounds,
                        .members = {matchup->sides[0].member_count, matchup->sides[1].member_count},
                        .harm = kt_matchup_bounds(matchup).harm,
-                       .shots_per_trial = most_shots_a_round(matchup) * (uint64_t)matchup->max_rounds};
+                       .shots_per_trial = cell_shots_per_trial(cell)};
     bounds_merge(bounds, &own);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t shots_per_trial; /* at most, with a round that has no shot counted as one */
 } SweepBounds;
 
+uint64_t cell_shots_per_trial(const Cell *cell);
 void bounds_include_cell(SweepBounds *bounds, const Cell *cell);
 void bounds_merge(SweepBounds *bounds, const SweepBounds *other);
 
@@ -57,6 +58,19 @@ typedef struct {
 
 TallyLayout tally_layout(const SweepBounds *bounds, unsigned record, bool is_duel, size_t layer_count,
                          size_t condition_count);
+
+/* Whether `condition` has a row for the end of this round; the first row that shows that moment or a later
+ * one, which may be past the last; and a fighter's place in a row. */
+static inline bool tally_shows_conditions(const TallyLayout *layout, int32_t round) {
+    return (round - 1) % (1 << layout->round_shift) == 0;
+}
+static inline size_t tally_condition_row(const TallyLayout *layout, int32_t round) {
+    return (size_t)((round - 1) >> layout->round_shift) + !tally_shows_conditions(layout, round);
+}
+static inline size_t tally_condition_of(const TallyLayout *layout, const kt_fighter *fighter) {
+    if (kt_fighter_out(fighter) != KT_STANDING) return layout->condition_count;
+    return (size_t)fighter->combatant->conditions[kt_fighter_condition(fighter)].id;
+}
 
 /* What a summary needs to know of a cell, kept with its tally so that the cell need not be compiled again. */
 typedef struct {

@@ -41,3 +41,6 @@ void trial_runner_free(TrialRunner *runner);
 /* `observer` may be NULL. */
 TrialResult trial_watch(TrialRunner *runner, uint64_t trial, TrialObserver *observer, void *context);
 void trial_tally(TrialRunner *runner, uint64_t trial, const TallyLayout *layout, Tally *tally);
+
+const Cell *trial_cell(const TrialRunner *runner);
+const kt_fighter *trial_fighters(const TrialRunner *runner, int side); /* as they stand now */

@@ -1,0 +1,157 @@
+#include "engine/exact/chain.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_STATES = 500000, MOST_BYTES = 96 << 20 };
+
+/* Finding an edge and retracing it costs about this many pushes, plus so many for each number in a state. */
+enum { WORK_PER_WAY = 60, WORK_PER_NUMBER = 2 };
+
+static void reserve_chances(Chain *chain) {
+    size_t old = chain->chance_capacity, capacity = old;
+    if (chain->states.count <= old) return;
+    chain->chances = memory_reserve(chain->chances, &capacity, chain->states.count, sizeof(double));
+    chain->next_chances = memory_resize(chain->next_chances, capacity, sizeof(double));
+    memset(chain->chances + old, 0, (capacity - old) * sizeof(double));
+    memset(chain->next_chances + old, 0, (capacity - old) * sizeof(double));
+    chain->chance_capacity = capacity;
+}
+
+void chain_begin(Chain *chain, const kt_matchup *matchup) {
+    const kt_side *defenders = &matchup->sides[KT_DEFENDER];
+    chain->matchup = matchup;
+    chain->edge_count = 1;
+    chain->exit_count = chain->work = 0;
+    chain->refusal = NULL;
+    states_begin(&chain->states, defenders);
+    for (int32_t m = 0; m < defenders->member_count; m++)
+        chain->situation.fighters[m] = kt_fighter_start(&defenders->members[m]);
+    chain->situation.picked = chain->situation.roll_stretch = 0;
+    chain->first_live = states_number(&chain->states, &chain->situation);
+    chain->live_end = chain->first_live + 1;
+    reserve_chances(chain);
+    chain->chances[chain->first_live] = 1;
+}
+
+void chain_end(Chain *chain) {
+    for (; chain->links; chain->links = chain->links->next) free(chain->links->exits);
+    size_t used = chain->states.count < chain->chance_capacity ? chain->states.count : chain->chance_capacity;
+    memset(chain->chances, 0, used * sizeof(double));
+    memset(chain->next_chances, 0, used * sizeof(double));
+}
+
+void chain_free(Chain *chain) {
+    states_free(&chain->states);
+    free(chain->edge_states);
+    free(chain->edge_chances);
+    free(chain->chances);
+    free(chain->next_chances);
+}
+
+Link *chain_link(Chain *chain, Arena *arena, Move move) {
+    Link *link = arena_alloc(arena, 1, sizeof *link);
+    *link = (Link){.move = move, .next = chain->links};
+    return chain->links = link;
+}
+
+typedef struct {
+    Chain *chain;
+    Exit *exit;
+} Exploring;
+
+static void check_limits(Chain *chain) {
+    size_t bytes = states_bytes(&chain->states) + chain->exit_count * sizeof(Exit) +
+                   chain->edge_count * (sizeof *chain->edge_states + sizeof *chain->edge_chances);
+    if (chain->states.count > MOST_STATES)
+        chain->refusal = "it has more than 500,000 states";
+    else if (bytes > MOST_BYTES)
+        chain->refusal = "its states need more than 96 MiB";
+    else if (chain->work > chain->most_work)
+        chain->refusal = "it has too many states for the rounds that it lasts";
+}
+
+static void add_edge(void *context, double chance, const Situation *after, kt_out ending) {
+    Chain *chain = ((Exploring *)context)->chain;
+    Exit *exit = ((Exploring *)context)->exit;
+    if (ending != KT_STANDING) exit->ends += chance;
+    if (ending != KT_STANDING || chain->refusal) return;
+    uint32_t state = states_number(&chain->states, after);
+    if (chain->edge_count > exit->first_edge && chain->edge_states[chain->edge_count - 1] == state) {
+        chain->edge_chances[chain->edge_count - 1] += chance;
+        return;
+    }
+    if (chain->edge_count >= chain->edge_capacity) {
+        chain->edge_states = memory_reserve(chain->edge_states, &chain->edge_capacity, chain->edge_count + 1,
+                                            sizeof(uint32_t));
+        chain->edge_chances = memory_resize(chain->edge_chances, chain->edge_capacity, sizeof(double));
+    }
+    chain->edge_states[chain->edge_count] = state;
+    chain->edge_chances[chain->edge_count++] = chance;
+    if (chain->edge_count % 1024 == 0) check_limits(chain);
+}
+
+static void explore(Chain *chain, Link *link) {
+    if (link->exit_count < chain->live_end) {
+        size_t old = link->exit_count;
+        link->exit_count = chain->live_end + chain->live_end / 2;
+        link->exits = memory_resize(link->exits, link->exit_count, sizeof *link->exits);
+        memset(link->exits + old, 0, (link->exit_count - old) * sizeof *link->exits);
+        chain->exit_count += link->exit_count - old;
+    }
+    for (size_t state = chain->first_live; state < chain->live_end && !chain->refusal; state++) {
+        Exit *exit = &link->exits[state];
+        if (exit->edge_end || chain->chances[state] == 0) continue;
+        Exploring exploring = {chain, exit};
+        exit->first_edge = (uint32_t)chain->edge_count;
+        states_unpack(&chain->states, (uint32_t)state, &chain->situation);
+        size_t ways = move_branch(chain->matchup, &link->move, &chain->situation, 1,
+                                  &(MoveObserver){&exploring, .arrive = add_edge});
+        exit->edge_end = (uint32_t)chain->edge_count;
+        chain->work += ways * (WORK_PER_WAY + WORK_PER_NUMBER * chain->states.width);
+        check_limits(chain);
+    }
+}
+
+double chain_push(Chain *chain, Link *link) {
+    /* Smaller chances are slow to multiply, and far past anything that is reported. */
+    const double negligible = 1e-250;
+    explore(chain, link);
+    if (chain->refusal) return 0;
+    reserve_chances(chain);
+    double *from = chain->chances, *to = chain->next_chances, ended = 0;
+    const uint32_t *edge_states = chain->edge_states;
+    const double *edge_chances = chain->edge_chances;
+    size_t first = 0, end = chain->states.count;
+    uint64_t work = 50 + 2 * end;
+    for (size_t state = chain->first_live; state < chain->live_end; state++) {
+        double chance = from[state];
+        from[state] = 0;
+        if (chance < negligible) continue;
+        Exit *exit = &link->exits[state];
+        exit->visits += chance;
+        ended += chance * exit->ends;
+        work += exit->edge_end - exit->first_edge;
+        for (uint32_t edge = exit->first_edge; edge < exit->edge_end; edge++)
+            to[edge_states[edge]] += chance * edge_chances[edge];
+    }
+    while (first < end && to[first] == 0) first++;
+    while (end > first && to[end - 1] == 0) end--;
+    chain->chances = to;
+    chain->next_chances = from;
+    chain->first_live = first;
+    chain->live_end = end;
+    chain->work += work;
+    check_limits(chain);
+    return ended;
+}
+
+void chain_retrace(Chain *chain, const MoveObserver *observer) {
+    for (const Link *link = chain->links; link; link = link->next) {
+        for (size_t state = 0; state < link->exit_count; state++) {
+            if (link->exits[state].visits == 0) continue;
+            states_unpack(&chain->states, (uint32_t)state, &chain->situation);
+            move_branch(chain->matchup, &link->move, &chain->situation, link->exits[state].visits, observer);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+/* An exchange as a Markov chain that is explored as probability reaches it.
+ *
+ * A move's ways out of a state are worked out once and kept as edges. Pushing probability along them also
+ * adds up how much passed through each move and state, which is all that the damage tables need afterwards.
+ */
+#pragma once
+
+#include "engine/exact/moves.h"
+
+typedef struct {
+    uint32_t first_edge, edge_end; /* edge_end is 0 until the state's edges are known */
+    double ends, visits;           /* the chance that the fight ends here; probability that came through */
+} Exit;
+
+typedef struct Link {
+    Move move;
+    Exit *exits; /* by state */
+    size_t exit_count;
+    struct Link *next;
+} Link;
+
+/* Start from zero. Its memory is kept from one cell to the next. */
+typedef struct {
+    const kt_matchup *matchup;
+    States states;
+    Situation situation;
+    Link *links;
+    uint32_t *edge_states;
+    double *edge_chances;
+    size_t edge_count, edge_capacity, exit_count;
+
+    /* The chance of being in each state, which is 0 outside first_live to live_end. */
+    double *chances, *next_chances;
+    size_t chance_capacity, first_live, live_end;
+
+    uint64_t work, most_work; /* in edges pushed along, with other costs counted in kind */
+    const char *refusal;
+} Chain;
+
+void chain_begin(Chain *chain, const kt_matchup *matchup);
+void chain_end(Chain *chain);
+void chain_free(Chain *chain);
+
+Link *chain_link(Chain *chain, Arena *arena, Move move);
+
+/* Moves all probability through the link, and gives how much of it ended the fight. Past a limit it sets
+ * `refusal` and stops. */
+double chain_push(Chain *chain, Link *link);
+
+/* Tells the observer of every way that probability has gone. */
+void chain_retrace(Chain *chain, const MoveObserver *observer);

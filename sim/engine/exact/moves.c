@@ -1,0 +1,191 @@
+#include "engine/exact/moves.h"
+
+#include "engine/roll_table.h"
+#include "scalar.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ROLLS_OF_A_SHOT = 1 << 20 }; /* over all its targets and outcomes */
+
+static bool tabulate(Arena *arena, const kt_dice *dice, DiceChances *out) {
+    size_t count = kt_dice_table_size(dice);
+    if (count == 0) return false;
+    double *chances = arena_alloc(arena, count, sizeof *chances),
+           *reached = arena_alloc(arena, count, sizeof *reached);
+    if (!kt_dice_tabulate(dice, chances)) memory_exhausted();
+    for (size_t i = 0; i < count; i++)
+        reached[i] = i + 1 == count ? 1 : chances[i] + (i ? reached[i - 1] : 0);
+    *out = (DiceChances){count, kt_dice_min(dice), dice->unit ? dice->unit : 1, chances, reached};
+    return true;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static void find_stretches(Arena *arena, ShotChances *shot, int32_t targets, size_t roll_count) {
+    double *ends = arena_alloc(arena, roll_count + 1, sizeof *ends);
+    size_t count = 0;
+    ends[count++] = 1;
+    for (int32_t target = 0; target < targets; target++)
+        for (const DiceChances *dice = shot->dice[target]; dice < shot->dice[target] + KT_MAX_OUTCOMES;
+             dice++)
+            for (size_t i = 0; i < dice->count; i++)
+                if (dice->reached[i] < 1) ends[count++] = dice->reached[i];
+    qsort(ends, count, sizeof *ends, compare_doubles);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || ends[i] > ends[shot->stretch_count - 1]) ends[shot->stretch_count++] = ends[i];
+    shot->stretch_ends = ends;
+}
+
+const ShotChances *shot_chances(Arena *arena, const kt_matchup *matchup, int32_t member,
+                                const kt_action *action) {
+    int32_t targets = matchup->sides[KT_DEFENDER].member_count;
+    kt_fighter attacker = kt_fighter_start(&matchup->sides[KT_ATTACKER].members[member]);
+    ShotChances *shot = arena_alloc(arena, 1, sizeof *shot);
+    shot->attacks = kt_attack_find(action, &attacker, 0, targets);
+    shot->dice = arena_alloc(arena, (size_t)targets, sizeof *shot->dice);
+    size_t roll_count = 0;
+    for (int32_t target = 0; target < targets; target++) {
+        for (int32_t i = 0; i < shot->attacks[target].outcome_count; i++) {
+            const kt_outcome *outcome = &shot->attacks[target].outcomes[i];
+            if (outcome->lands && !tabulate(arena, &outcome->dice, &shot->dice[target][i])) return NULL;
+            roll_count += shot->dice[target][i].count;
+            if (roll_count > MOST_ROLLS_OF_A_SHOT) return NULL;
+        }
+    }
+    if (action_is_area(action)) find_stretches(arena, shot, targets, roll_count);
+    return shot;
+}
+
+typedef struct {
+    const kt_matchup *matchup;
+    const Move *move;
+    Situation *situation;
+    const MoveObserver *observer;
+    int32_t defenders;
+    size_t ways;
+} Branching;
+
+static void arrive(Branching *branching, double chance, kt_out last_fall) {
+    for (int32_t m = 0; last_fall != KT_STANDING && m < branching->defenders; m++)
+        if (kt_fighter_out(&branching->situation->fighters[m]) == KT_STANDING) last_fall = KT_STANDING;
+    branching->observer->arrive(branching->observer->context, chance, branching->situation, last_fall);
+    branching->ways++;
+}
+
+static void land(Branching *branching, int32_t target, const kt_outcome *outcome, kt_amount roll,
+                 double chance) {
+    if (chance == 0) return;
+    const MoveObserver *observer = branching->observer;
+    kt_fighter *fighter = &branching->situation->fighters[target];
+    kt_amount before[KT_STATE_SLOTS];
+    size_t bytes = (size_t)slot_count(fighter->combatant) * sizeof *before;
+    memcpy(before, fighter->slots, bytes);
+    kt_hit hit = kt_hit_resolve(fighter, outcome, roll);
+    if (outcome->lands && observer->hit)
+        observer->hit(observer->context, chance, branching->situation, target, branching->move->member, &hit,
+                      true);
+    arrive(branching, chance, hit.out);
+    memcpy(fighter->slots, before, bytes);
+}
+
+static kt_amount roll_reaching(const DiceChances *dice, double luck) {
+    size_t first = 0;
+    for (size_t count = dice->count; count > 1; count -= count / 2)
+        if (dice->reached[first + count / 2 - 1] < luck) first += count / 2;
+    return dice->least + (kt_amount)first * dice->unit;
+}
+
+/* With `luck` above 0 the dice have already been rolled. */
+static void strike(Branching *branching, int32_t target, double weight, double luck) {
+    const kt_attack *attack = &branching->move->shot->attacks[target];
+    for (int32_t i = 0; i < attack->outcome_count; i++) {
+        const kt_outcome *outcome = &attack->outcomes[i];
+        const DiceChances *dice = &branching->move->shot->dice[target][i];
+        double chance = weight * outcome->chance;
+        if (!outcome->lands || luck > 0) {
+            land(branching, target, outcome, outcome->lands ? roll_reaching(dice, luck) : 0, chance);
+            continue;
+        }
+        for (size_t pips = 0; pips < dice->count; pips++)
+            land(branching, target, outcome, dice->least + (kt_amount)pips * dice->unit,
+                 chance * dice->chances[pips]);
+    }
+}
+
+static void pick_target(Branching *branching, double weight) {
+    Situation *situation = branching->situation;
+    kt_targeting targeting = branching->matchup->targeting;
+    uint32_t picked = situation->picked;
+    uint64_t choices = 0;
+    for (int32_t m = 0; m < branching->defenders; m++)
+        choices += kt_fighter_out(&situation->fighters[m]) == KT_STANDING && !(picked >> m & 1);
+    if (choices == 0) arrive(branching, weight, KT_STANDING);
+    if (choices > 1 && targeting != KT_TARGET_RANDOM) choices = 1;
+    for (uint64_t choice = 0; choice < choices; choice++) {
+        uint32_t luck = (uint32_t)(((2 * choice + 1) << 31) / choices);
+        int32_t target = kt_target_pick(targeting, situation->fighters, branching->defenders, picked, luck);
+        if (branching->move->kind == MOVE_SHOT) {
+            strike(branching, target, weight / (double)choices, 0);
+            continue;
+        }
+        situation->picked = picked | UINT32_C(1) << target;
+        arrive(branching, weight / (double)choices, KT_STANDING);
+    }
+}
+
+static void roll_for_area(Branching *branching, double weight) {
+    const ShotChances *shot = branching->move->shot;
+    for (uint32_t i = 0; i < shot->stretch_count; i++) {
+        double chance = shot->stretch_ends[i] - (i ? shot->stretch_ends[i - 1] : 0);
+        branching->situation->roll_stretch = i;
+        if (chance > 0) arrive(branching, weight * chance, KT_STANDING);
+    }
+}
+
+static void strike_next_picked(Branching *branching, double weight) {
+    Situation *situation = branching->situation;
+    if (situation->picked == 0) {
+        arrive(branching, weight, KT_STANDING);
+        return;
+    }
+    int32_t target = __builtin_ctz(situation->picked);
+    double luck = branching->move->shot->stretch_ends[situation->roll_stretch];
+    situation->picked &= situation->picked - 1;
+    if (situation->picked == 0) situation->roll_stretch = 0;
+    strike(branching, target, weight, luck);
+}
+
+static void end_round(Branching *branching, double weight) {
+    const MoveObserver *observer = branching->observer;
+    kt_out last_fall = KT_STANDING;
+    for (int32_t m = 0; m < branching->defenders; m++) {
+        kt_fighter *fighter = &branching->situation->fighters[m];
+        for (int32_t i = 0; i < fighter->combatant->effect_count; i++) {
+            kt_hit hit;
+            if (!kt_effect_tick(fighter, i, &hit)) continue;
+            if (hit.out != KT_STANDING) last_fall = hit.out;
+            if (observer->hit)
+                observer->hit(observer->context, weight, branching->situation, m,
+                              fighter->combatant->effects[i].source, &hit, false);
+        }
+        kt_round_end(fighter, branching->move->round);
+    }
+    arrive(branching, weight, last_fall);
+}
+
+size_t move_branch(const kt_matchup *matchup, const Move *move, Situation *situation, double weight,
+                   const MoveObserver *observer) {
+    Branching branching = {matchup, move, situation, observer, matchup->sides[KT_DEFENDER].member_count};
+    switch (move->kind) {
+    case MOVE_SHOT:
+    case MOVE_AREA_PICK: pick_target(&branching, weight); break;
+    case MOVE_AREA_ROLL: roll_for_area(&branching, weight); break;
+    case MOVE_AREA_STRIKE: strike_next_picked(&branching, weight); break;
+    case MOVE_ROUND_END: end_round(&branching, weight); break;
+    }
+    return branching.ways;
+}

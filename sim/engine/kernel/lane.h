@@ -1,0 +1,127 @@
+/* The core's steps over a vector of trials, LANE_BYTES each. */
+#pragma once
+
+#include "engine/kernel/vector.h"
+#include "scale.h"
+
+#if LANE_BYTES == 1
+typedef int8_t Element;
+#elif LANE_BYTES == 2
+typedef int16_t Element;
+#elif LANE_BYTES == 4
+typedef int32_t Element;
+#else
+typedef int64_t Element;
+#endif
+VECTOR_OF(Element, lane);
+
+enum { LANES = VECTOR_BYTES / LANE_BYTES };
+#define ELEMENT_MAX ((int64_t)(UINT64_MAX >> (65 - 8 * LANE_BYTES)))
+
+/* An amount past the lane's range stands for "more than any hit or pool", which its greatest value is too. */
+PRIMITIVE lane lane_of(kt_amount amount) {
+    return (lane){0} + (Element)(amount > ELEMENT_MAX    ? ELEMENT_MAX
+                                 : amount < -ELEMENT_MAX ? -ELEMENT_MAX - 1
+                                                         : amount);
+}
+
+PRIMITIVE lane lane_less(lane a, lane b) { return (lane)(a < b); }
+PRIMITIVE lane lane_select(lane mask, lane a, lane b) { return (a & mask) | (b & ~mask); }
+
+PRIMITIVE lane lane_min(lane a, lane b) {
+#if USE_AVX512
+    if (LANE_BYTES == 1) return (lane)_mm512_min_epi8((__m512i)a, (__m512i)b);
+    if (LANE_BYTES == 2) return (lane)_mm512_min_epi16((__m512i)a, (__m512i)b);
+    if (LANE_BYTES == 4) return (lane)_mm512_min_epi32((__m512i)a, (__m512i)b);
+#elif USE_AVX2
+    if (LANE_BYTES == 1) return (lane)_mm256_min_epi8((__m256i)a, (__m256i)b);
+    if (LANE_BYTES == 2) return (lane)_mm256_min_epi16((__m256i)a, (__m256i)b);
+    if (LANE_BYTES == 4) return (lane)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#endif
+    return lane_select(lane_less(a, b), a, b);
+}
+
+PRIMITIVE lane lane_max(lane a, lane b) {
+#if USE_AVX512
+    if (LANE_BYTES == 1) return (lane)_mm512_max_epi8((__m512i)a, (__m512i)b);
+    if (LANE_BYTES == 2) return (lane)_mm512_max_epi16((__m512i)a, (__m512i)b);
+    if (LANE_BYTES == 4) return (lane)_mm512_max_epi32((__m512i)a, (__m512i)b);
+#elif USE_AVX2
+    if (LANE_BYTES == 1) return (lane)_mm256_max_epi8((__m256i)a, (__m256i)b);
+    if (LANE_BYTES == 2) return (lane)_mm256_max_epi16((__m256i)a, (__m256i)b);
+    if (LANE_BYTES == 4) return (lane)_mm256_max_epi32((__m256i)a, (__m256i)b);
+#endif
+    return lane_select(lane_less(a, b), b, a);
+}
+
+/* Floating-point division truncates to the right whole number while both operands are exact: below 2^24 for a
+ * float, and 2^53 for a double. */
+static __attribute__((noinline)) lane lane_scale(lane a, kt_ratio factor, kt_rounding rounding) {
+    if (factor.num == 0) return (lane){0};
+    int64_t bias = scale_bias(factor, rounding);
+    WideAmount greatest = (WideAmount)ELEMENT_MAX * factor.num + factor.den;
+    Element in[LANES], out[LANES];
+    memcpy(in, &a, sizeof a);
+    if (LANE_BYTES <= 2 && greatest < 1 << 24) {
+        float num = (float)factor.num, den = (float)factor.den, extra = (float)bias;
+#pragma omp simd
+        for (int i = 0; i < LANES; i++) out[i] = (Element)(int32_t)(((float)in[i] * num + extra) / den);
+    } else if (LANE_BYTES <= 4 && greatest < INT64_C(1) << 53) {
+        double num = (double)factor.num, den = (double)factor.den, extra = (double)bias;
+#pragma omp simd
+        for (int i = 0; i < LANES; i++) out[i] = (Element)(int32_t)(((double)in[i] * num + extra) / den);
+    } else {
+        for (int i = 0; i < LANES; i++) out[i] = (Element)scale_amount(in[i], factor, rounding);
+    }
+    memcpy(&a, out, sizeof a);
+    return a;
+}
+
+#include "steps.h"
+
+/* table[entries[i]] in each lane. */
+PRIMITIVE lane lane_look_up(const void *table, size_t count, const uint8_t *entries) {
+    if (LANE_BYTES == 1) return (lane)bytes_look_up(table, count, *(const Bytes *)entries);
+    if (LANE_BYTES == 2) return (lane)words_look_up(table, count, words_widen(entries));
+    lane found = {0};
+    for (int i = 0; i < LANES; i++) found[i] = ((const Element *)table)[entries[i]];
+    return found;
+}
+
+/* A bit for each lane that is not 0. */
+PRIMITIVE uint64_t lane_nonzero(lane values) {
+    if (LANE_BYTES == 1) return bytes_nonzero((Bytes)values);
+    if (LANE_BYTES == 2) return words_equal((Words)values, (Words){0}) ^ (UINT64_MAX >> (64 - WORD_LANES));
+    uint64_t bits = 0;
+    for (int i = 0; i < LANES; i++) bits |= (uint64_t)(values[i] != 0) << i;
+    return bits;
+}
+
+/* Adds up amounts of at least 0, in fields wide enough for MOST_LANES of them. Start from zero. */
+typedef Quads LaneSum;
+
+PRIMITIVE LaneSum sum_add(LaneSum sum, lane values) {
+#if USE_AVX512
+    if (LANE_BYTES == 1) return sum + (Quads)_mm512_sad_epu8((__m512i)values, _mm512_setzero_si512());
+    if (LANE_BYTES == 2) return sum + (Quads)_mm512_madd_epi16((__m512i)values, (__m512i)words_of(1));
+#elif USE_AVX2
+    if (LANE_BYTES == 1) return sum + (Quads)_mm256_sad_epu8((__m256i)values, _mm256_setzero_si256());
+    if (LANE_BYTES == 2) return sum + (Quads)_mm256_madd_epi16((__m256i)values, (__m256i)words_of(1));
+#endif
+    if (LANE_BYTES == 8) return sum + (Quads)values;
+    if (LANE_BYTES == 4) return sum + ((Quads)values & UINT32_MAX) + ((Quads)values >> 32);
+    Words words = LANE_BYTES == 1 ? ((Words)values & UINT8_MAX) + ((Words)values >> 8) : (Words)values;
+    return sum + (Quads)(((Doubles)words & UINT16_MAX) + ((Doubles)words >> 16));
+}
+
+PRIMITIVE LaneSum sum_count(LaneSum sum, lane mask) { return sum_add(sum, mask & 1); }
+
+PRIMITIVE int64_t sum_total(LaneSum sum) {
+    uint64_t total = 0;
+#if USE_AVX512
+    total = (uint64_t)_mm512_reduce_add_epi64((__m512i)sum);
+#else
+    for (int i = 0; i < VECTOR_BYTES / 8; i++) total += sum[i];
+#endif
+    return (int64_t)(LANE_BYTES <= 2 ? (total & UINT32_MAX) + (total >> 32) : total);
+}

@@ -1,0 +1,32 @@
+/* Counts columns of damage into a tally's bins.
+ *
+ * Values above 0 are packed into a buffer and counted when it fills. Most cells deal only a few different
+ * amounts, and comparing whole vectors with each amount seen so far beats one increment a value. */
+#pragma once
+
+#include "engine/kernel/kernel.h"
+
+enum { MOST_KNOWN_VALUES = 64 };
+
+/* What one cell's histogram has learned. Start from zero. */
+typedef struct {
+    size_t count;
+    bool is_scattered; /* there are too many to compare with */
+    kt_amount values[MOST_KNOWN_VALUES];
+} KnownValues;
+
+typedef struct {
+    const Kernels *kernels;
+    const LaneKernels *loops;
+    uint64_t *bins; /* NULL if this histogram is not recorded */
+    int shift;
+    KnownValues *known;
+    void *buffer; /* of HISTOGRAM_BUFFER_BYTES, aligned */
+    size_t buffered;
+} Histogram;
+
+enum { HISTOGRAM_BUFFER_BYTES = (MOST_LANES + 2 * LANE_GROUP) * sizeof(kt_amount) };
+
+/* Counts `events` values: those in the column that are not 0, and 0 for the rest. A NULL column is all 0. */
+void histogram_add(Histogram *histogram, size_t lanes, const void *values, int64_t events);
+void histogram_flush(Histogram *histogram);

@@ -1,0 +1,208 @@
+#include "engine/lanes/rolls.h"
+
+#include <stdlib.h>
+
+enum {
+    COLUMN = MOST_LANES + LANE_GROUP,
+    BLOCK_SLOTS = 128,
+    ENTRY_SLOTS = 1024,
+    SHARED_WHILE_ONE_IN = 8, /* packing a shared row costs about an eighth of drawing it */
+};
+
+/* What a slot holds. A frame's number is never used twice, so a new frame finds every slot stale. */
+typedef struct {
+    uint64_t frame, index;
+    size_t stream;
+    const RollTable *table;
+    void *column; /* allocated on first use */
+} Slot;
+
+typedef struct {
+    uint64_t number;
+    size_t lanes;
+    uint16_t *offsets; /* from the batch's first trial */
+    Slot blocks[BLOCK_SLOTS];
+} Frame;
+
+struct Rolls {
+    const Kernels *kernels;
+    uint64_t first_trial, seed, frames_made;
+    size_t trial_count;
+    bool is_shared;
+    size_t attackers, members; /* of the cell in play */
+
+    Frame batch, own, *frame;
+    Slot shared_entries[ENTRY_SLOTS], own_entries;
+
+    size_t count;                              /* of lanes in play */
+    bool is_thinned;                           /* they are fewer than the frame's */
+    uint64_t in_play[MOST_LANES / LANE_GROUP]; /* a bit for each of the frame's lanes */
+    bool knows_offsets;
+    uint16_t *offsets, *words, *ties; /* the first two are packed to the lanes in play */
+    uint8_t *entries;
+};
+
+Rolls *rolls_create(const Kernels *kernels) {
+    Rolls *rolls = memory_zeroed(1, sizeof *rolls);
+    rolls->kernels = kernels;
+    uint16_t **columns[] = {&rolls->batch.offsets, &rolls->own.offsets, &rolls->offsets, &rolls->words,
+                            &rolls->ties};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = memory_aligned(COLUMN, sizeof(uint16_t));
+    rolls->entries = memory_aligned(COLUMN, 1);
+    for (size_t lane = 0; lane < MOST_LANES; lane++) rolls->batch.offsets[lane] = (uint16_t)lane;
+    return rolls;
+}
+
+void rolls_free(Rolls *rolls) {
+    for (size_t i = 0; i < BLOCK_SLOTS; i++) {
+        free(rolls->batch.blocks[i].column);
+        free(rolls->own.blocks[i].column);
+    }
+    for (size_t i = 0; i < ENTRY_SLOTS; i++) free(rolls->shared_entries[i].column);
+    void *columns[] = {rolls->own_entries.column,
+                       rolls->batch.offsets,
+                       rolls->own.offsets,
+                       rolls->offsets,
+                       rolls->words,
+                       rolls->ties,
+                       rolls->entries};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) free(columns[i]);
+    free(rolls);
+}
+
+void rolls_begin_batch(Rolls *rolls, uint64_t first_trial, size_t trial_count, bool is_shared) {
+    rolls->first_trial = first_trial;
+    rolls->trial_count = trial_count;
+    rolls->is_shared = is_shared;
+    rolls->batch.number = ++rolls->frames_made;
+    rolls->batch.lanes = lanes_padded(trial_count);
+}
+
+static void put_all_in_play(Rolls *rolls, Frame *frame, size_t count) {
+    rolls->frame = frame;
+    rolls->count = count;
+    rolls->is_thinned = rolls->knows_offsets = false;
+    for (size_t group = 0; group < frame->lanes / LANE_GROUP; group++) rolls->in_play[group] = UINT64_MAX;
+    if (count % LANE_GROUP) rolls->in_play[count / LANE_GROUP] >>= LANE_GROUP - count % LANE_GROUP;
+}
+
+void rolls_begin_fight(Rolls *rolls, const Cell *cell) {
+    if (cell->seed != rolls->seed) rolls->batch.number = ++rolls->frames_made;
+    rolls->seed = cell->seed;
+    rolls->attackers = (size_t)cell->matchup.sides[KT_ATTACKER].member_count;
+    rolls->members = rolls->attackers +
+                     (cell->matchup.is_duel ? (size_t)cell->matchup.sides[KT_DEFENDER].member_count : 0);
+    put_all_in_play(rolls, &rolls->batch, rolls->trial_count);
+}
+
+void rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count) {
+    rolls->kernels->thin_out(rolls->frame->lanes, rolls->in_play, kept);
+    rolls->count = kept_count;
+    rolls->is_thinned = true;
+    rolls->knows_offsets = false;
+}
+
+static bool in_shared_frame(const Rolls *rolls) { return rolls->is_shared && rolls->frame == &rolls->batch; }
+
+bool rolls_are_own(const Rolls *rolls) {
+    return !in_shared_frame(rolls) || rolls->count * SHARED_WHILE_ONE_IN < rolls->trial_count;
+}
+
+static void start_own_frame(Rolls *rolls) {
+    rolls->kernels->pack(rolls->frame->lanes, rolls->own.offsets, rolls->frame->offsets, sizeof(uint16_t),
+                         rolls->in_play);
+    rolls->own.number = ++rolls->frames_made;
+    rolls->own.lanes = lanes_padded(rolls->count);
+    put_all_in_play(rolls, &rolls->own, rolls->count);
+}
+
+static size_t stream_of(Address address) {
+    return ((size_t)address.purpose * 2 + (size_t)address.side) * KT_MAX_MEMBERS + (size_t)address.member;
+}
+
+/* Neighbouring members and steps get neighbouring slots, so that a fight's rows do not evict each other. */
+static size_t place_of(const Rolls *rolls, Address address, uint64_t step) {
+    size_t member = (size_t)address.member + (address.side == KT_DEFENDER ? rolls->attackers : 0);
+    return member + step * rolls->members + (size_t)address.purpose * (BLOCK_SLOTS / 2 + 7);
+}
+
+static bool slot_holds(const Slot *slot, Slot wanted) {
+    return slot->frame == wanted.frame && slot->index == wanted.index && slot->stream == wanted.stream &&
+           slot->table == wanted.table;
+}
+
+static void slot_claim(Slot *slot, Slot wanted, size_t bytes) {
+    wanted.column = slot->column ? slot->column : memory_aligned(bytes, 1);
+    *slot = wanted;
+}
+
+static Slot *block_slot(Rolls *rolls, Address address, Slot *wanted) {
+    *wanted = (Slot){rolls->frame->number, address.index / WORDS_PER_CALL, stream_of(address)};
+    size_t place = place_of(rolls, address, in_shared_frame(rolls) ? wanted->index : 0);
+    return &rolls->frame->blocks[place % BLOCK_SLOTS];
+}
+
+/* Leaves the shared frame once it no longer pays, and any other as soon as there is new drawing to do. */
+static void choose_frame(Rolls *rolls, Address address) {
+    if (!rolls->is_thinned || !rolls_are_own(rolls)) return;
+    Slot wanted;
+    const Slot *slot = block_slot(rolls, address, &wanted);
+    if (address.index % WORDS_PER_CALL == 0 || !slot_holds(slot, wanted)) start_own_frame(rolls);
+}
+
+static const uint16_t *frame_words(Rolls *rolls, Address address) {
+    Slot wanted;
+    Slot *slot = block_slot(rolls, address, &wanted);
+    if (!slot_holds(slot, wanted)) {
+        uint32_t counter[4];
+        random_counter(rolls->first_trial, address, counter);
+        slot_claim(slot, wanted, sizeof(uint16_t) * WORDS_PER_CALL * COLUMN);
+        rolls->kernels->draw(rolls->frame->lanes, slot->column, COLUMN, rolls->frame->offsets, counter,
+                             rolls->seed);
+    }
+    return (const uint16_t *)slot->column + address.index % WORDS_PER_CALL * COLUMN;
+}
+
+static const uint8_t *frame_entries(Rolls *rolls, Address address, const RollTable *table) {
+    Slot wanted = {rolls->frame->number, address.index, stream_of(address), table},
+         *slot = &rolls->own_entries;
+    if (in_shared_frame(rolls))
+        slot = &rolls->shared_entries[(place_of(rolls, address, address.index) + table->number * 157) %
+                                      ENTRY_SLOTS];
+    if (slot_holds(slot, wanted)) return slot->column;
+
+    slot_claim(slot, wanted, COLUMN);
+    uint8_t *entries = slot->column;
+    size_t tie_count = rolls->kernels->find_entries(rolls->frame->lanes, entries, frame_words(rolls, address),
+                                                    table, rolls->ties);
+    for (size_t i = 0; i < tie_count; i++) {
+        uint64_t trial = rolls->first_trial + rolls->frame->offsets[rolls->ties[i]];
+        entries[rolls->ties[i]] = (uint8_t)roll_table_find(table, random_word(rolls->seed, trial, address));
+    }
+    return entries;
+}
+
+static const void *packed(const Rolls *rolls, void *out, const void *column, size_t width) {
+    if (!rolls->is_thinned) return column;
+    rolls->kernels->pack(rolls->frame->lanes, out, column, width, rolls->in_play);
+    return out;
+}
+
+const uint16_t *rolls_high_halves(Rolls *rolls, Address address) {
+    choose_frame(rolls, address);
+    return packed(rolls, rolls->words, frame_words(rolls, address), sizeof(uint16_t));
+}
+
+const uint8_t *rolls_entries(Rolls *rolls, Address address, const RollTable *table) {
+    static const _Alignas(64) uint8_t FIRST_ENTRY[COLUMN];
+    if (table->count == 1) return FIRST_ENTRY;
+    choose_frame(rolls, address);
+    return packed(rolls, rolls->entries, frame_entries(rolls, address, table), 1);
+}
+
+uint64_t rolls_trial(Rolls *rolls, size_t lane) {
+    if (!rolls->is_thinned) return rolls->first_trial + rolls->frame->offsets[lane];
+    if (!rolls->knows_offsets) packed(rolls, rolls->offsets, rolls->frame->offsets, sizeof(uint16_t));
+    rolls->knows_offsets = true;
+    return rolls->first_trial + rolls->offsets[lane];
+}

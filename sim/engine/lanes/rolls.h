@@ -1,0 +1,32 @@
+/* The random numbers of a batch's lanes, as its trials finish and are dropped.
+ *
+ * Numbers are drawn for a frame, a fixed list of trials, and then packed down to the lanes still in play. The
+ * first frame is the whole batch. Where several cells fight that batch they share what it has drawn, until so
+ * few lanes are left that drawing for those alone is cheaper. */
+#pragma once
+
+#include "engine/kernel/kernel.h"
+#include "engine/random.h"
+#include "model/cell.h"
+
+typedef struct Rolls Rolls;
+Rolls *rolls_create(const Kernels *kernels);
+void rolls_free(Rolls *rolls);
+
+/* The trials must not cross a multiple of 2^32. */
+void rolls_begin_batch(Rolls *rolls, uint64_t first_trial, size_t trial_count, bool is_shared);
+
+/* Puts every trial of the batch back in play. */
+void rolls_begin_fight(Rolls *rolls, const Cell *cell);
+
+/* Drops the lanes whose bit is clear; `kept` has a word to spare. */
+void rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count);
+
+/* Whether the next new block of words would be drawn for just the lanes in play. */
+bool rolls_are_own(const Rolls *rolls);
+
+/* Each gives a column for the lanes in play, which lasts until the next call. */
+const uint16_t *rolls_high_halves(Rolls *rolls, Address address);
+const uint8_t *rolls_entries(Rolls *rolls, Address address, const RollTable *table); /* of a small table */
+
+uint64_t rolls_trial(Rolls *rolls, size_t lane);

@@ -1,0 +1,22 @@
+/* Seeded random matchups that use every mechanism of the core, and tallies of them. */
+#pragma once
+
+#include "base/memory.h"
+#include "engine/sampler.h"
+
+typedef struct {
+    bool is_duel;
+    int32_t most_members;
+    kt_amount scale; /* of pools and hits: 1 fits the narrowest lanes */
+    bool is_small;   /* few enough states for the exact engine */
+} MatchupKind;
+
+Cell random_cell(Arena *arena, uint64_t seed, MatchupKind kind);
+
+/* Records everything, and fits all of the cells. */
+TallyLayout layout_for(const Cell *cells, size_t count);
+
+Tally sampled_tally(const Cell *cell, const TallyLayout *layout, const Kernels *kernels, uint64_t first_trial,
+                    uint64_t trials);
+void assert_tallies_equal(const Tally *got, const Tally *expected, const TallyLayout *layout,
+                          const char *what);

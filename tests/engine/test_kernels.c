@@ -1,0 +1,143 @@
+/* Every build of the kernels against the scalar core, count for count. */
+#include "engine/lanes/plan.h"
+#include "engine/random.h"
+#include "engine/support_matchups.h"
+#include "engine/trial.h"
+#include "support/program.h"
+
+#include <stdlib.h>
+
+TestSuite(kernels, .timeout = 300);
+
+extern const Kernels wide_kernels;
+static const char *const BUILD_NAMES[] = {"wide", "avx512", "avx2", "portable"};
+
+/* NULL for one that this processor lacks. */
+static const Kernels *kernel_build(size_t index) {
+    if (index == 0) return &wide_kernels;
+    return simd_is_supported((Simd)index) ? simd_kernels((Simd)index) : NULL;
+}
+
+static Tally scalar_tally(const Cell *cell, const TallyLayout *layout, uint64_t first_trial,
+                          uint64_t trials) {
+    Tally tally;
+    tally_init(&tally, layout);
+    TrialRunner *runner = trial_runner_create(cell);
+    for (uint64_t trial = first_trial; trial < first_trial + trials; trial++)
+        trial_tally(runner, trial, layout, &tally);
+    trial_runner_free(runner);
+    return tally;
+}
+
+static void compare_builds(const Cell *cell, uint64_t first_trial, uint64_t trials, const char *what) {
+    TallyLayout layout = layout_for(cell, 1);
+    Tally expected = scalar_tally(cell, &layout, first_trial, trials);
+    cr_assert(tally_ledger_balances(&expected, &layout), "%s", what);
+    for (size_t build = 0; build < COUNT_OF(BUILD_NAMES); build++) {
+        if (!kernel_build(build)) continue;
+        Tally got = sampled_tally(cell, &layout, kernel_build(build), first_trial, trials);
+        assert_tallies_equal(&got, &expected, &layout, test_printf("%s on %s", what, BUILD_NAMES[build]));
+        tally_free(&got);
+    }
+    tally_free(&expected);
+}
+
+static int width_index_of(const Cell *cell) {
+    Plan plan;
+    RollTables tables = {0};
+    plan_cell(&plan, cell, &tables, test_arena());
+    roll_tables_free(&tables);
+    return plan.width_index;
+}
+
+static void compare_random_matchups(MatchupKind kind, uint64_t matchups, uint64_t trials) {
+    static const kt_amount SCALES[] = {1, 1, 40, 100000, 1000000000};
+    bool has_width[LANE_WIDTHS] = {0};
+    for (uint64_t seed = 1; seed <= matchups; seed++) {
+        kind.scale = SCALES[seed % COUNT_OF(SCALES)];
+        Cell cell = random_cell(test_arena(), seed, kind);
+        has_width[width_index_of(&cell)] = true;
+        compare_builds(&cell, seed * 1000, trials + seed % 64, test_printf("matchup %d", (int)seed));
+    }
+    for (size_t i = 0; i < LANE_WIDTHS; i++) cr_assert(has_width[i], "no matchup had lanes of width %zu", i);
+}
+
+Test(kernels, exchanges_match_the_scalar_core) { compare_random_matchups((MatchupKind){false, 1}, 200, 300); }
+Test(kernels, squad_exchanges_match_the_scalar_core) {
+    compare_random_matchups((MatchupKind){false, 4}, 80, 150);
+}
+Test(kernels, duels_match_the_scalar_core) { compare_random_matchups((MatchupKind){true, 1}, 120, 250); }
+Test(kernels, squad_duels_match_the_scalar_core) { compare_random_matchups((MatchupKind){true, 4}, 60, 130); }
+
+Test(kernels, the_largest_squads_match_the_scalar_core) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        Cell cell = random_cell(test_arena(), seed, (MatchupKind){true, KT_MAX_MEMBERS, 1});
+        cell.matchup.targeting = (kt_targeting)(seed % 3);
+        compare_builds(&cell, 0, 20, "large squads");
+    }
+}
+
+/* Long enough for several batches, for words that need their low half, and for histograms that compare. */
+Test(kernels, long_runs_match_the_scalar_core) {
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        Cell cell =
+            random_cell(test_arena(), seed, (MatchupKind){seed > 4, seed % 3 ? 1 : 3, seed % 2 ? 1 : 40});
+        cell.matchup.targeting = KT_TARGET_RANDOM;
+        compare_builds(&cell, 0, 13000, test_printf("long run %d", (int)seed));
+    }
+}
+
+Test(kernels, trials_past_32_bits_and_binned_rounds_match_the_scalar_core) {
+    Cell cell = random_cell(test_arena(), 2, (MatchupKind){false, 1, 1});
+    compare_builds(&cell, (UINT64_C(3) << 32) - 100, 300, "across a carry");
+    cell.matchup.max_rounds = 3 * MAX_BINS;
+    compare_builds(&cell, 0, 40, "binned rounds");
+}
+
+Test(kernels, cells_that_share_rolls_count_as_they_do_alone) {
+    enum { CELLS = 12, TRIALS = 9000 };
+    for (int is_duel = 0; is_duel < 2; is_duel++) {
+        Cell cells[CELLS];
+        Tally together[CELLS];
+        for (size_t i = 0; i < CELLS; i++)
+            cells[i] =
+                random_cell(test_arena(), 1 + i % 9, (MatchupKind){is_duel, i % 4 ? 1 : 3, i % 5 ? 1 : 40});
+        TallyLayout layout = layout_for(cells, CELLS);
+        for (size_t i = 0; i < CELLS; i++) tally_init(&together[i], &layout);
+        Sampler *sampler = sampler_create(&layout, SIMD_AUTO);
+        sampler_load(sampler, cells, CELLS, TRIALS);
+        sampler_run(sampler, &(TrialRange){5001, TRIALS - 5001}, together);
+        sampler_run(sampler, &(TrialRange){0, 5001}, together);
+        sampler_free(sampler);
+        for (size_t i = 0; i < CELLS; i++) {
+            Tally alone = sampled_tally(&cells[i], &layout, simd_kernels(SIMD_AUTO), 0, TRIALS);
+            assert_tallies_equal(&together[i], &alone, &layout, test_printf("cell %zu", i));
+            tally_free(&alone);
+            tally_free(&together[i]);
+        }
+    }
+}
+
+Test(kernels, every_build_draws_the_philox_known_answers) {
+    static const struct {
+        uint32_t counter[4], output[4];
+        uint64_t key;
+    } ANSWERS[] = {
+        {{0, 0, 0, 0}, {0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}, 0},
+        {{~0U, ~0U, ~0U, ~0U}, {0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd}, UINT64_MAX},
+        {{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344},
+         {0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1},
+         0x299f31d0a4093822},
+    };
+    _Alignas(64) uint16_t offsets[LANE_GROUP] = {0}, rows[WORDS_PER_CALL][LANE_GROUP];
+    for (size_t build = 0; build < COUNT_OF(BUILD_NAMES); build++) {
+        for (size_t i = 0; i < COUNT_OF(ANSWERS) && kernel_build(build); i++) {
+            kernel_build(build)->draw(LANE_GROUP, rows[0], LANE_GROUP, offsets, ANSWERS[i].counter,
+                                      ANSWERS[i].key);
+            for (size_t word = 0; word < 4; word++)
+                cr_assert_eq((uint32_t)rows[2 * word + 1][37] << 16 | rows[2 * word][37],
+                             ANSWERS[i].output[word]);
+        }
+    }
+    cr_assert_eq(random_word(0, 0, (Address){.index = 1}) >> 16, 0x6627);
+}
