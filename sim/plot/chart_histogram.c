@@ -168,10 +168,10 @@ void chart_time_distribution(Survey *survey, Figure *figure) {
         else
             one->message = figure_printf(figure, "%s in %.0f rounds", metric.missing, series->max_rounds);
     }
-    figure_begin(figure, survey->header->is_duel ? "When the fight ends" : "When the kill comes");
+    view_begin_figure(survey, &view, figure,
+                      survey->header->is_duel ? "When the fight ends" : "When the kill comes");
     draw_histograms(figure, &all);
     readings_note(figure, &metric, metric_read_view(survey, &metric, &view), view_size(&view));
-    view_note_left_out(survey, &view, figure);
 }
 
 void chart_hit_damage(Survey *survey, Figure *figure) {
@@ -201,9 +201,8 @@ void chart_hit_damage(Survey *survey, Figure *figure) {
                                              lettering_figure(series->summary[COLUMN_MEAN_HIT_DAMAGE]).text);
         }
     }
-    figure_begin(figure, "Damage per hit");
+    view_begin_figure(survey, &view, figure, "Damage per hit");
     figure_note(&figure->key, "A hit that the defences stop whole counts as 0.");
     draw_histograms(figure, &all);
     if (is_duel && !shows_both) figure_note(&figure->left_out, "Leaves out hits on the attacker.");
-    view_note_left_out(survey, &view, figure);
 }

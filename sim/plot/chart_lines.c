@@ -116,15 +116,22 @@ static void draw_line(const Lines *lines, Box box, const Reading *readings, Colo
     }
 }
 
-static void draw_gaps(const Lines *lines, Box box, const Reading *readings, size_t series) {
-    double y = box.top - 18 - STRIP_LANE * (double)lines->lanes[series], taken = 0;
-    Colour colour = pick_colour(&lines->view.series, series);
+/* Each line that lacks a value somewhere has a lane of the strip. Pending cells share the top one. */
+static void draw_gaps(const Lines *lines, Box box, size_t panel) {
+    const Pick *series = &lines->view.series;
+    double free_from[PALETTE_SERIES + 1] = {0};
     for (size_t i = 0; i < lines->view.along.count; i++) {
-        double x = place(lines, box, i, 0).x;
-        if (reading_has_value(&readings[i]) || x < taken) continue;
-        bool is_pending = readings[i].state == READING_PENDING;
-        figure_symbol(lines->figure, (Point){x, y}, is_pending ? SYMBOL_PENDING : SYMBOL_CROSS, colour);
-        taken = x + (is_pending ? 18 : 10);
+        for (size_t line = 0; line < series->count; line++) {
+            ReadingState state = line_readings(lines, panel, line)[i].state;
+            if (state >= READING_PARTIAL) continue;
+            bool is_pending = state == READING_PENDING;
+            size_t lane = is_pending ? lines->lane_count - 1 : lines->lanes[line];
+            Point at = {place(lines, box, i, 0).x, box.top - 18 - STRIP_LANE * (double)lane};
+            if (at.x < free_from[lane]) continue;
+            figure_symbol(lines->figure, at, is_pending ? SYMBOL_PENDING : SYMBOL_CROSS,
+                          is_pending ? COLOUR_MUTED : pick_colour(series, line));
+            free_from[lane] = at.x + (is_pending ? 20 : 13);
+        }
     }
 }
 
@@ -150,20 +157,20 @@ static void draw_panel(const Lines *lines, Box box, size_t panel) {
             draw_target(lines, box, panel, &options->bands[i]);
     for (size_t i = 0; i < series->count; i++)
         draw_spread(lines, box, line_readings(lines, panel, i), pick_colour(series, i));
-    for (size_t i = 0; i < series->count; i++) {
+    for (size_t i = 0; i < series->count; i++)
         draw_line(lines, box, line_readings(lines, panel, i), pick_colour(series, i));
-        draw_gaps(lines, box, line_readings(lines, panel, i), i);
-    }
+    draw_gaps(lines, box, panel);
 }
 
 static void assign_lanes(Lines *lines) {
     for (size_t series = 0; series < lines->view.series.count; series++) {
         bool has_gap = false;
         for (size_t panel = 0; panel < lines->view.panel.count; panel++)
-            for (size_t i = 0; i < lines->view.along.count; i++)
-                has_gap |= !reading_has_value(&line_readings(lines, panel, series)[i]);
+            has_gap |=
+                readings_have(line_readings(lines, panel, series), lines->view.along.count, READING_MISSING);
         if (has_gap) lines->lanes[series] = lines->lane_count++;
     }
+    lines->lane_count += readings_have(lines->readings, view_size(&lines->view), READING_PENDING);
 }
 
 static void draw_legend(const Lines *lines) {
@@ -173,7 +180,7 @@ static void draw_legend(const Lines *lines) {
     Colour colour = lines->view.series.axis == NO_AXIS ? palette_series(0) : COLOUR_MUTED;
     pick_legend(figure, &lines->view.series);
     figure_legend_break(figure);
-    if (metric->is_mean_time) figure_legend(figure, SYMBOL_DOT, colour, "mean");
+    if (metric->is_mean_time) figure_legend(figure, SYMBOL_LINE, colour, "mean");
     if (metric->spread)
         figure_legend(figure, SYMBOL_AREA, colour_mix(colour, COLOUR_PAPER, 0.8), metric->spread);
     if (readings_have(lines->readings, count, READING_PARTIAL))
@@ -181,7 +188,7 @@ static void draw_legend(const Lines *lines) {
     if (readings_have(lines->readings, count, READING_MISSING))
         figure_legend(figure, SYMBOL_CROSS, colour, metric->missing);
     if (readings_have(lines->readings, count, READING_PENDING))
-        figure_legend(figure, SYMBOL_PENDING, colour, "pending");
+        figure_legend(figure, SYMBOL_PENDING, COLOUR_MUTED, "pending");
     readings_legend_targets(figure, lines->survey, metric, lines->readings, count);
 }
 
@@ -197,7 +204,8 @@ void chart_lines(Survey *survey, Figure *figure, const Metric *metric) {
     lines.y = readings_scale(survey, metric, lines.readings, view_size(&view), panels.count == 1 ? 8 : 6);
     assign_lanes(&lines);
 
-    figure_begin(figure, figure_printf(figure, "%s by %s", metric->title, view.along.path));
+    view_begin_figure(survey, &view, figure,
+                      figure_printf(figure, "%s by %s", metric->title, view.along.path));
     draw_legend(&lines);
     panels.headings = view.panel.headings;
     panels.headroom = strip_height(&lines);
@@ -206,5 +214,4 @@ void chart_lines(Survey *survey, Figure *figure, const Metric *metric) {
     const Box *boxes = panels_place(figure, &panels);
     for (size_t panel = 0; panel < panels.count; panel++) draw_panel(&lines, boxes[panel], panel);
     readings_note(figure, metric, lines.readings, view_size(&view));
-    view_note_left_out(survey, &view, figure);
 }

@@ -11,6 +11,7 @@ enum {
     WIDEST_LABEL = 220,
     WIDEST_CELL = 150,
     PANEL_GAP = 22,
+    TITLE_ROOM = 28,
     LINE = 15
 };
 
@@ -65,7 +66,8 @@ static void choose_sizes(Map *map) {
     double wanted = view->along.is_scale ? 44 : fmax(44, fmin(widest_label(&view->along) + 8, 90));
     for (map->panels_across = panels_for(view->panel.count).columns;; map->panels_across--) {
         double across = (double)map->panels_across;
-        double room = (PAGE_RIGHT - PAGE_LEFT - 22 - (across - 1) * PANEL_GAP) / across - map->label_width;
+        double room =
+            (PAGE_RIGHT - PAGE_LEFT - TITLE_ROOM - (across - 1) * PANEL_GAP) / across - map->label_width;
         map->cell_width = fmin(room / columns, WIDEST_CELL);
         if (map->panels_across == 1 || map->cell_width >= wanted) break;
     }
@@ -170,7 +172,7 @@ static size_t label_stride(double size, double pitch) {
 /* Gives the height that they take. Names that are too wide for their columns slant. */
 static double label_columns(const Map *map, Box area) {
     const Pick *columns = &map->view.along;
-    double widest = widest_label(columns), reach = fmin(widest, 150);
+    double widest = widest_label(columns), reach = fmin(widest, 190);
     bool slants = !columns->is_scale && widest > map->cell_width - 6;
     size_t stride = label_stride(slants ? LINE : widest + 6, map->cell_width);
     for (size_t i = 0; i < columns->count; i += stride) {
@@ -206,7 +208,7 @@ static double draw_panel(const Map *map, Point corner, size_t panel) {
 static void draw_panels(const Map *map) {
     Figure *figure = map->figure;
     double pitch = map->label_width + map->cell_width * (double)map->view.along.count + PANEL_GAP;
-    double top = figure_body(figure), left = PAGE_LEFT + 22, bottom = top;
+    double top = figure_body(figure), left = PAGE_LEFT + TITLE_ROOM, bottom = top;
     for (size_t panel = 0; panel < map->view.panel.count; panel++) {
         size_t column = panel % map->panels_across;
         if (column == 0 && panel > 0) figure->y = bottom + 8;
@@ -254,14 +256,14 @@ void chart_map(Survey *survey, Figure *figure, const Metric *metric) {
     map.colours = colour_scale(&map);
     choose_sizes(&map);
     bool is_matrix = metric->is_contest && survey->attackers != NO_AXIS;
-    figure_begin(figure, is_matrix ? "Who beats whom"
-                                   : figure_printf(figure, "%s by %s and %s", metric->title,
-                                                   map.view.along.path, map.view.series.path));
+    view_begin_figure(survey, &map.view, figure,
+                      is_matrix ? "Who beats whom"
+                                : figure_printf(figure, "%s by %s and %s", metric->title, map.view.along.path,
+                                                map.view.series.path));
     draw_legend(&map);
     draw_panels(&map);
     if (is_matrix) figure_note(&figure->key, "Each figure is how often the row beats the column.");
     readings_note(figure, metric, map.readings, view_size(&map.view));
-    view_note_left_out(survey, &map.view, figure);
     if (!map.font.size)
         figure_note(&figure->left_out,
                     "The cells are too small for their figures, which `killtime export` lists.");

@@ -86,9 +86,10 @@ void chart_dead_by_round(Survey *survey, Figure *figure) {
         if (one->outlasting > 0) longest = fmax(longest, time_at(one, (double)bins - 1));
     }
     bool is_duel = survey->header->is_duel;
-    figure_begin(figure, figure_printf(figure, "Chance %s by each %s",
-                                       is_duel ? "that the fight is over" : "of being dead",
-                                       survey->header->reads_in_seconds ? "second" : "round"));
+    view_begin_figure(survey, &view, figure,
+                      figure_printf(figure, "Chance %s by each %s",
+                                    is_duel ? "that the fight is over" : "of being dead",
+                                    survey->header->reads_in_seconds ? "second" : "round"));
     pick_legend(figure, &view.along);
     Panels panels = panels_for(view.series.count);
     panels.headings = view.series.headings;
@@ -114,7 +115,6 @@ void chart_dead_by_round(Survey *survey, Figure *figure) {
         }
     }
     if (longest > high) figure_note(&figure->key, "The chart ends where almost nothing changes any more.");
-    view_note_left_out(survey, &view, figure);
 }
 
 /* One panel of the condition chart: a side of a cell. */
@@ -200,17 +200,18 @@ void chart_condition(Survey *survey, Figure *figure) {
                               survey->header->condition_count};
         headings[i] = view.along.headings ? view.along.headings[i / sides] : "";
         if (sides == 2)
-            headings[i] = figure_printf(figure, "%s%s%s", side == SIDE_ATTACKER ? "Attacker" : "Defender",
-                                        *headings[i] ? " · " : "", headings[i]);
+            headings[i] = figure_printf(figure, "%s%s%s", headings[i], *headings[i] ? " · " : "",
+                                        side == SIDE_ATTACKER ? "attacking side" : "defending side");
         if (one->is_pending) continue;
         low = fmin(low, time_at(one, -0.5));
         high = fmax(high, time_at(one, fmin(fmax((double)last_change(&courses[i]) + 2, LEAST_ROUNDS),
                                             (double)courses[i].bins) -
                                            0.5));
     }
-    figure_begin(figure,
-                 figure_printf(figure, "%s condition, %s", sides == 2 ? "Each side's" : "The defender's",
-                               survey->header->reads_in_seconds ? "second by second" : "round by round"));
+    view_begin_figure(
+        survey, &view, figure,
+        figure_printf(figure, "%s condition, %s", sides == 2 ? "Each side's" : "The defender's",
+                      survey->header->reads_in_seconds ? "second by second" : "round by round"));
     condition_legend(survey, figure, courses, panels.count);
     if (sides == 2) panels.columns = 2;
     if (panels.count > 1) panels.headings = headings;
@@ -226,5 +227,4 @@ void chart_condition(Survey *survey, Figure *figure) {
     }
     figure_note(&figure->key, "A fight that has ended stays as it was left.");
     if (survey->header->member_count > 1) figure_note(&figure->key, "A squad shows the mean of its members.");
-    view_note_left_out(survey, &view, figure);
 }

@@ -109,10 +109,10 @@ void chart_rows(Survey *survey, Figure *figure, const Metric *metric) {
     for (size_t slot = 0; slot < view_size(&view); slot++)
         add_row(&rows, view_group_heading(survey, &view, slot), view.along.labels[slot % view.along.count],
                 readings[slot]);
-    figure_begin(figure, survey->varying ? figure_printf(figure, "%s by %s", metric->title, view.along.path)
-                                         : metric->title);
+    view_begin_figure(survey, &view, figure,
+                      survey->varying ? figure_printf(figure, "%s by %s", metric->title, view.along.path)
+                                      : metric->title);
     draw_rows(survey, figure, metric, &rows);
-    view_note_left_out(survey, &view, figure);
 }
 
 void chart_each_axis(Survey *survey, Figure *figure, const Metric *metric) {
@@ -134,11 +134,10 @@ void chart_each_axis(Survey *survey, Figure *figure, const Metric *metric) {
         for (size_t i = 0; i < view.along.count; i++)
             add_row(&rows, i ? NULL : heading, view.along.labels[i], readings[i]);
     }
-    figure_begin(figure, figure_printf(figure, "%s, changing one axis at a time", metric->title));
+    figure_begin(figure, figure_printf(figure, "%s, changing one axis at a time", metric->title),
+                 figure_printf(figure, "Starting from %s%s.", start.data,
+                               isnan(rows.reference) ? "" : " (the upright line)"));
     draw_rows(survey, figure, metric, &rows);
-    figure_note(&figure->left_out,
-                figure_printf(figure, "Each row changes one axis of the cell %s%s.", start.data,
-                              isnan(rows.reference) ? "" : ", which the upright line marks"));
     text_free(&start);
 }
 
@@ -198,9 +197,8 @@ void chart_ranking(Survey *survey, Figure *figure) {
     }
     if (skipped)
         figure_note(&figure->left_out, figure_printf(figure, "Leaves out the %zu in the middle.", skipped));
-    figure_begin(figure, "The roster, strongest first");
+    view_begin_figure(survey, &view, figure, "The roster, strongest first");
     Survey without_targets = *survey; /* a target is about single cells, not their mean */
     without_targets.options = &(ChartOptions){0};
     draw_rows(&without_targets, figure, &metric, &rows);
-    view_note_left_out(survey, &view, figure);
 }

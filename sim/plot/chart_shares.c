@@ -73,12 +73,11 @@ void chart_ledger(Survey *survey, Figure *figure) {
         }
     }
     if (bars.count == 0) return;
-    figure_begin(figure, by_axis(figure, "Where the damage went", &view));
+    view_begin_figure(survey, &view, figure, by_axis(figure, "Where the damage went", &view));
     bars_draw(figure, &bars, "Share of the damage rolled");
     figure_note(&figure->key,
                 "Points are means for one trial. Layers stand in the order that a hit meets them.");
     if (amplifies) figure_note(&figure->key, "A negative share is damage that the layer added.");
-    view_note_left_out(survey, &view, figure);
 }
 
 void chart_outcomes(Survey *survey, Figure *figure) {
@@ -98,9 +97,8 @@ void chart_outcomes(Survey *survey, Figure *figure) {
         bar->shares[2] = cell_outlasting(cell);
         bar->shares[3] = cell->summary[COLUMN_LOSS_PROBABILITY];
     }
-    figure_begin(figure, by_axis(figure, "How the fights end", &view));
+    view_begin_figure(survey, &view, figure, by_axis(figure, "How the fights end", &view));
     bars_draw(figure, &bars, "Share of trials");
-    view_note_left_out(survey, &view, figure);
 }
 
 /* The size of a side: its array holds NaN past that many losses. */
@@ -148,10 +146,9 @@ void chart_losses(Survey *survey, Figure *figure) {
             bar->figure = figure_printf(figure, "mean %.2f of %zu", mean, side_size(losses, members));
         }
     }
-    figure_begin(figure, by_axis(figure, "How many fall", &view));
+    view_begin_figure(survey, &view, figure, by_axis(figure, "How many fall", &view));
     figure_legend(figure, SYMBOL_NONE, 0, "Members lost");
     bars_draw(figure, &bars, "Share of trials");
-    view_note_left_out(survey, &view, figure);
 }
 
 void chart_members(Survey *survey, Figure *figure) {
@@ -179,8 +176,7 @@ void chart_members(Survey *survey, Figure *figure) {
                                     lettering_figure(cell->arrays[ARRAY_MEMBER_DEALT][i] / trials).text);
     }
     if (bars.count <= 2) return;
-    figure_begin(figure, "Who falls, and who deals the damage");
+    view_begin_figure(survey, &view, figure, "Who falls, and who deals the damage");
     bars_draw(figure, &bars, "Chance of falling");
     figure_note(&figure->key, "Points are means for one trial.");
-    view_note_left_out(survey, &view, figure);
 }

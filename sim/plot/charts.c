@@ -145,9 +145,12 @@ bool charts_draw(Results *results, const ChartOptions *options, ChartSet *set, E
     for (size_t place = 0; place < PLACES && !survey.failed; place++) {
         Figure *figure = &figures[set->count];
         if (!lay_out(&survey, place, figure)) continue;
+        const char *thinned = text_string(&figure->left_out);
+        const char *left_out =
+            figure_printf(figure, "%s%s%s", figure->scope, *figure->scope && *thinned ? " " : "", thinned);
         set->charts[set->count++] =
             (Chart){place_name(&set->arena, place), lettering_clean(&set->arena, figure->title),
-                    lettering_clean(&set->arena, text_string(&figure->left_out))};
+                    lettering_clean(&set->arena, left_out)};
     }
     bool ok = !survey.failed && render_all(figures, set, error);
     for (size_t i = 0; i < set->count; i++) figure_free(&figures[i]);

@@ -21,11 +21,13 @@ static void paragraph(Figure *figure, Font font, Colour colour, const char *text
     }
 }
 
-void figure_begin(Figure *figure, const char *title) {
+void figure_begin(Figure *figure, const char *title, const char *scope) {
     figure->title = title;
+    figure->scope = scope;
     figure->y = 18;
     paragraph(figure, (Font){19, true}, COLOUR_INK, title);
     paragraph(figure, (Font){14}, COLOUR_MUTED, figure->scenario_title);
+    paragraph(figure, FONT_LABEL, COLOUR_INK, scope);
     figure->y += 8;
 }
 

@@ -26,13 +26,15 @@ typedef enum {
 typedef struct {
     Canvas canvas;
     Arena *arena;
-    const char *scenario_title, *title;
+    const char *scenario_title, *title, *scope;
     double y;        /* where what comes next begins */
     double legend_x; /* 0 while no line of the legend is open */
     Text warning, left_out, key;
 } Figure;
 
-void figure_begin(Figure *figure, const char *title);
+/* `scope` says which cells the chart is about, or is "". It stands under the title, where it cannot be
+ * missed. */
+void figure_begin(Figure *figure, const char *title, const char *scope);
 
 /* Adds to the legend. SYMBOL_NONE heads a group, on a new line. */
 void figure_legend(Figure *figure, Symbol symbol, Colour colour, const char *label);

@@ -12,23 +12,22 @@ static const char TRIAL_SPREAD[] = "5th to 95th percentile", INTERVAL[] = "95% i
                   TOO_LATE[] = "past max_rounds";
 
 static const Metric METRICS[COLUMN_COUNT] = {
-    [COLUMN_KILL_PROBABILITY] = {0, "Chance of a kill", "Killed within max_rounds", NULL, INTERVAL, true},
-    [COLUMN_WIN_PROBABILITY] = {0, "Win rate", "Attacker's win rate", NULL, INTERVAL, true, true},
-    [COLUMN_LOSS_PROBABILITY] = {0, "Loss rate", "Attacker's loss rate", .is_percent = true},
-    [COLUMN_DRAW_PROBABILITY] = {0, "Chance of a draw", "Fights in which both sides fall",
-                                 .is_percent = true},
-    [COLUMN_ENDED_PROBABILITY] = {0, "Chance that the fight ends", "Ended within max_rounds",
+    [COLUMN_KILL_PROBABILITY] = {"Chance of a kill", "Killed within max_rounds", NULL, INTERVAL, true},
+    [COLUMN_WIN_PROBABILITY] = {"Win rate", "Attacker's win rate", NULL, INTERVAL, true, true},
+    [COLUMN_LOSS_PROBABILITY] = {"Loss rate", "Attacker's loss rate", .is_percent = true},
+    [COLUMN_DRAW_PROBABILITY] = {"Chance of a draw", "Fights in which both sides fall", .is_percent = true},
+    [COLUMN_ENDED_PROBABILITY] = {"Chance that the fight ends", "Ended within max_rounds",
                                   .is_percent = true},
-    [COLUMN_KNOCKOUT_PROBABILITY] = {0, "Chance of a knockout", "Ended by a knockout", .is_percent = true},
-    [COLUMN_MEAN_ROUNDS_TO_WIN] = {0, "Time to win", "Mean rounds to win", "never wins"},
-    [COLUMN_MEAN_ROUNDS] = {0, NULL, "Mean rounds", NULL, TRIAL_SPREAD, .is_mean_time = true},
-    [COLUMN_MEAN_SECONDS] = {0, NULL, "Mean seconds", NULL, TRIAL_SPREAD, .is_mean_time = true},
-    [COLUMN_SD_ROUNDS] = {0, "Spread of the rounds", "Standard deviation, in rounds"},
-    [COLUMN_P05_ROUNDS] = {0, "Quick fights", "Rounds, 5th percentile", TOO_LATE},
-    [COLUMN_P50_ROUNDS] = {0, "Median rounds", "Median rounds", TOO_LATE},
-    [COLUMN_P95_ROUNDS] = {0, "Slow fights", "Rounds, 95th percentile", TOO_LATE},
-    [COLUMN_MEAN_HIT_DAMAGE] = {0, "Damage per hit", "Mean points per landed hit", "no hit lands"},
-    [COLUMN_MEAN_OVERKILL] = {0, "Overkill", "Mean points of overkill", "no kill"},
+    [COLUMN_KNOCKOUT_PROBABILITY] = {"Chance of a knockout", "Ended by a knockout", .is_percent = true},
+    [COLUMN_MEAN_ROUNDS_TO_WIN] = {"Time to win", "Mean rounds to win", "never wins"},
+    [COLUMN_MEAN_ROUNDS] = {NULL, "Mean rounds", NULL, TRIAL_SPREAD, .is_mean_time = true},
+    [COLUMN_MEAN_SECONDS] = {NULL, "Mean seconds", NULL, TRIAL_SPREAD, .is_mean_time = true},
+    [COLUMN_SD_ROUNDS] = {"Spread of the rounds", "Standard deviation, in rounds"},
+    [COLUMN_P05_ROUNDS] = {"Quick fights", "Rounds, 5th percentile", TOO_LATE},
+    [COLUMN_P50_ROUNDS] = {"Median rounds", "Median rounds", TOO_LATE},
+    [COLUMN_P95_ROUNDS] = {"Slow fights", "Rounds, 95th percentile", TOO_LATE},
+    [COLUMN_MEAN_HIT_DAMAGE] = {"Damage per hit", "Mean points per landed hit", "no hit lands"},
+    [COLUMN_MEAN_OVERKILL] = {"Overkill", "Mean points of overkill", "no kill"},
 };
 
 const char *metric_never(const Survey *survey) {

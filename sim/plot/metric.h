@@ -5,13 +5,13 @@
 #include "plot/view.h"
 
 typedef struct {
-    Column column;
     const char *title, *unit; /* for the heading, and for the axis */
     const char *missing;      /* such as "never dies" */
     const char *spread;       /* what a reading's `low` to `high` is; NULL if it has none */
     bool is_percent;
     bool is_contest; /* 50% is even */
     bool is_mean_time;
+    Column column;
 } Metric;
 
 Metric metric_of(const Survey *survey, Column column);
@@ -33,7 +33,7 @@ typedef struct {
 
 static inline bool reading_has_value(const Reading *reading) { return reading->state >= READING_PARTIAL; }
 
-Reading metric_read(Survey *survey, const Metric *metric, uint64_t cell);
+Reading metric_read(Survey *survey, const Metric *metric, uint64_t index);
 Reading *metric_read_view(Survey *survey, const Metric *metric, const View *view); /* by slot */
 bool readings_have(const Reading *readings, size_t count, ReadingState state);
 

@@ -103,7 +103,7 @@ uint64_t view_cell(const Survey *survey, const View *view, size_t slot) {
     return sweep_cell(survey->sweep, position);
 }
 
-void view_note_left_out(const Survey *survey, const View *view, Figure *figure) {
+void view_begin_figure(const Survey *survey, const View *view, Figure *figure, const char *title) {
     const Pick *picks[] = {&view->along, &view->series, &view->panel};
     Text held = {0};
     for (size_t axis = 0; axis < survey->sweep->axis_count; axis++) {
@@ -123,7 +123,7 @@ void view_note_left_out(const Survey *survey, const View *view, Figure *figure) 
             figure_note(&figure->left_out, figure_printf(figure, "Shows %zu of the %s values of %s.", shown,
                                                          number_grouped(whole->count).text, whole->path));
     }
-    if (held.length) figure_note(&figure->left_out, figure_printf(figure, "Only for %s.", held.data));
+    figure_begin(figure, title, held.length ? figure_printf(figure, "Only for %s.", held.data) : "");
     text_free(&held);
 }
 

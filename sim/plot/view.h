@@ -38,7 +38,7 @@ uint64_t view_cell(const Survey *survey, const View *view, size_t slot);
 /* Where slots are listed as rows: the heading of the group that this one begins, or NULL. */
 const char *view_group_heading(const Survey *survey, const View *view, size_t slot);
 
-/* Says which axes are thinned, and where the others are held. */
-void view_note_left_out(const Survey *survey, const View *view, Figure *figure);
+/* Begins the figure, saying which axes are thinned and where the others are held. */
+void view_begin_figure(const Survey *survey, const View *view, Figure *figure, const char *title);
 
 bool band_covers(const TargetBand *band, const Sweep *sweep, uint64_t cell);
