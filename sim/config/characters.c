@@ -67,3 +67,5 @@ bool is_in_curly_quotes(const char *text) {
     while (closing && curly_strokes(closing) != strokes) closing = find_curly_quote(closing + 1);
     return !closing || !closing[strlen("\u201d")];
 }
+
+bool is_code_fence(const char *line) { return strncmp(line, "```", 3) == 0; }

@@ -24,3 +24,6 @@ bool character_is_control(int32_t character); /* tab and line feed are not */
 bool is_in_curly_quotes(const char *text);
 const char *find_curly_quote(const char *text); /* or NULL */
 extern const char CURLY_QUOTES_PROBLEM[];
+
+/* The ``` that comes along with text copied from a chat or a wiki. */
+bool is_code_fence(const char *line);

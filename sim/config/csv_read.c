@@ -9,9 +9,10 @@
 
 #include <string.h>
 
-enum { MOST_ROWS_ABOVE_HEADER = 100 };
+enum { MOST_ROWS_ABOVE_HEADER = 100, MAX_COLUMNS = 256 };
 
 static const char SEPARATORS[] = ",;\t|";
+static const char *const TOTALS[] = {"total", "totals", "subtotal", "grand total", "sum"};
 
 typedef struct {
     Arena *arena;
@@ -27,6 +28,8 @@ typedef struct {
 static bool is_field(const Table *table, const CsvCell *cell) {
     return name_find(cell->value->text, table->columns, table->column_count) >= 0;
 }
+
+static bool heads_notes(const CsvCell *heading) { return heading->value->text[0] == '#'; }
 
 static const CsvCell *cell_at(const CsvRow *row, size_t column) {
     for (size_t i = 0; i < row->count; i++)
@@ -46,10 +49,13 @@ static size_t find_header(const Table *table, const CsvSheet *sheet, const CsvRo
     size_t best = 0;
     for (size_t i = 0; i < sheet->count && i <= MOST_ROWS_ABOVE_HEADER; i++) {
         const CsvRow *row = &sheet->rows[i];
-        size_t fields = 0;
-        for (size_t j = 0; j < row->count; j++) fields += is_field(table, &row->cells[j]);
+        size_t fields = 0, notes = 0;
+        for (size_t j = 0; j < row->count; j++) {
+            fields += is_field(table, &row->cells[j]);
+            notes += heads_notes(&row->cells[j]);
+        }
         size_t fit = 2 * (fields + (name_heading(row) != NULL)) + (row->count > 1);
-        bool is_header = fields && row->count > 1 && 2 * (fields + 1) > row->count;
+        bool is_header = fields && row->count > 1 && 2 * (fields + 1) > row->count - notes;
         if (fit > best || is_header) best = fit, *header = row;
         if (is_header) break;
     }
@@ -79,11 +85,12 @@ static bool split_sheet(Table *table, const Source *source) {
 
 static bool is_comment(const CsvRow *row) {
     const char *text = row->cells[0].value->text;
-    return *text == '#' && (row->count == 1 || !text[1] || text[1] == ' ');
+    return is_code_fence(text) || (*text == '#' && (row->count == 1 || !text[1] || text[1] == ' '));
 }
 
 static bool find_name_column(Table *table) {
     const CsvCell *named = name_heading(table->header), *first = table->header->cells;
+    while (heads_notes(first) && first + 1 < table->header->cells + table->header->count) first++;
     table->name_column = named ? named->column : first->column;
     if (named || !is_field(table, first)) return true;
     /* The names may stand under an empty corner. */
@@ -102,8 +109,12 @@ static bool looks_like_value(const char *text) {
 
 static bool check_header(const Table *table) {
     const CsvRow *header = table->header;
+    if (header->count > MAX_COLUMNS)
+        return place_error(table->error, header->cells[MAX_COLUMNS].value->place,
+                           "the table has more than the limit of %d columns", MAX_COLUMNS);
     for (size_t i = 0; i < header->count; i++) {
         const Node *heading = header->cells[i].value;
+        if (heads_notes(&header->cells[i])) continue;
         for (size_t j = 0; j < i; j++)
             if (name_equal(heading->text, header->cells[j].value->text))
                 return place_error(table->error, heading->place, "there are two columns '%s'; keep one",
@@ -112,8 +123,11 @@ static bool check_header(const Table *table) {
         if (looks_like_value(heading->text))
             return place_error(table->error, header->cells[0].value->place,
                                "the header row is missing; above this row, add one that names the columns");
-        return place_unknown(table->error, heading->place, "column", heading->text, table->columns,
-                             table->column_count);
+        place_unknown(table->error, heading->place, "column", heading->text, table->columns,
+                      table->column_count);
+        if (!name_nearest(heading->text, table->columns, table->column_count))
+            error_append(table->error, "\nTo keep a column of notes, start its heading with #.");
+        return false;
     }
     return true;
 }
@@ -155,6 +169,9 @@ static bool check_name(Table *table, const CsvRow *row, Node *name) {
                            MAX_KEY_BYTES);
     if (is_in_curly_quotes(name->text))
         return place_error(table->error, name->place, "%s", CURLY_QUOTES_PROBLEM);
+    if (name_find(name->text, TOTALS, COUNT_OF(TOTALS)) >= 0)
+        return place_error(table->error, name->place,
+                           "this looks like a row of totals; delete it, or start it with '# '");
     if (row->count == 1 && row->follows_empty_row && strchr(name->text, ' '))
         return place_error(
             table->error, name->place,
@@ -173,7 +190,8 @@ static bool read_fields(const Table *table, const CsvRow *row, Node *fields) {
         const CsvCell *cell = &row->cells[i], *heading = cell_at(table->header, cell->column);
         Node *value = cell->value;
         bool is_row_number = !heading && i == 0 && cell->column < table->name_column && is_digits(value);
-        if (cell->column == table->name_column || is_row_number) continue;
+        if (cell->column == table->name_column || is_row_number || (heading && heads_notes(heading)))
+            continue;
         if (table->sheet.separator == ',' && i > 0 && is_digits(cell[-1].value) && is_digits(value) &&
             cell[-1].value->place.end + 1 == value->place.begin && *value->text == '0' &&
             strlen(value->text) == 3)

@@ -60,7 +60,7 @@ static bool count_value(Reader *reader, const char *text, int depth, Place place
                            MAX_NESTING);
     if (++reader->values > MAX_VALUES || reader->text_bytes > (size_t)MAX_EXPANDED_MIB << 20)
         return place_error(reader->error, place,
-                           "with its aliases written out, the file passes the limit of %s values or %d MiB",
+                           "the file passes the limit of %s values or %d MiB, counting what aliases repeat",
                            number_grouped(MAX_VALUES).text, MAX_EXPANDED_MIB);
     return true;
 }
@@ -329,11 +329,12 @@ static void join_surrogates(char *json) {
     }
 }
 
-/* Mends, without moving anything, what is valid but beyond libyaml: tabs before a comment or a line's end. */
+/* Mends what libyaml would stumble over, such as tabs on an empty line, without moving anything. */
 static bool prepare_text(Reader *reader, char *text) {
     for (char *line = text; *line; line += *line == '\n') {
         size_t blanks = strspn(line, " \t");
         if (strchr("#\n", line[blanks])) memset(line, ' ', blanks);
+        if (is_code_fence(line)) memset(line, ' ', strcspn(line, "\n"));
         /* libyaml takes quadratic time over these. */
         if (strncmp(line, "%TAG", 4) == 0)
             return place_error(reader->error,

@@ -17,6 +17,8 @@ Test(csv, every_way_of_saving_gives_the_same_table) {
         "Weapons, dice\nDice;;\nSaved;2024-01-02;\n;;\nname;dice;ap\nRail gun;4d6;1,5\nKnife;1d4+1;\n",
         "\"Best\" 6\" guns\nname,dice,ap\nRail gun,4d6,1.5\nKnife,1d4+1\n",
         ",,,,,\n,name,,dice,ap,\n,,,,,\n,Rail gun,,4d6,1.5,\n\n,Knife,,1d4+1,,\n,,,,,\n",
+        "```csv\nname,dice,ap\nRail gun,4d6,1.5\nKnife,1d4+1,\n```\n",
+        "#,Weapon,dice,# Notes,ap\n1,Rail gun,4d6,3/4/2026,1.5\n2,Knife,1d4+1,sharp,\n",
         "dice,ap,Name\n4d6,1.5,Rail gun\n1d4+1,,Knife\n",
         "Weapon,dice,ap\nRail gun,4d6,1.5\nKnife,1d4+1,\n",
         ",dice,ap\nRail gun,4d6,1.5\nKnife,1d4+1,\n",
@@ -72,6 +74,7 @@ Test(csv, mistakes_name_their_line) {
                  {"Title\nweapon;dcie\na;1d6", "2:8: unknown column 'dcie'; did you mean 'dice'?"},
                  {"name,dice,Dice\n", "1:11: there are two columns 'Dice'"},
                  {"name,dice\nBig Gun,1d6\n\nbig_gun,2d6", "4:1: repeated name 'big_gun': line 2 already"},
+                 {"name,ap\na,1\nb,2\nTotal,3", "4:1: this looks like a row of totals"},
                  {"name,dice\n,1d6", "2:2: this row has no name"}, {"", "1:1: there is no header row"},
                  {"a,1d6\nb,2d6", "1:1: the header row is missing"},
                  {"dice,ap\n1d6,2", "1:1: no column holds the entries' names"},
@@ -89,5 +92,6 @@ Test(csv, limits) {
     text_add(&text, "last,1\n");
     assert_contains(read_as_csv(text.data), "f:10002:1: the table has more than the limit of 10,000 rows");
     text_free(&text);
+    assert_contains(read_as_csv(test_printf("name,ap%s", repeated(",#", 255))), "limit of 256 columns");
     assert_contains(read_as_csv(repeated("1,", MAX_VALUES + 1)), "more than the limit of 500,000 cells");
 }
