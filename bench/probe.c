@@ -1,0 +1,106 @@
+/* Measurements that need the inside of the program. Each prints its figures on one line.
+ *
+ *   probe shots SCENARIO    mean shots a trial, hit or miss, and mean rounds, on the scalar core
+ *   probe exact SCENARIO    median seconds for a fresh solver to solve the first cell, and its mean rounds
+ *   probe words SIMD        random words a second, from the kernel that draws them and nothing else
+ */
+#include "base/clock.h"
+#include "engine/exact.h"
+#include "engine/random.h"
+#include "engine/trial.h"
+#include "run/survey.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void count_shot(void *context, const TrialEvent *event) {
+    *(double *)context += event->kind == EVENT_SHOT;
+}
+
+static void print_shots(const Cell *cell) {
+    enum { TRIALS = 200000 };
+    TrialRunner *runner = trial_runner_create(cell);
+    double shots = 0, rounds = 0, ended = 0;
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        TrialResult result = trial_watch(runner, trial, count_shot, &shots);
+        ended += result.ended;
+        rounds += result.ended ? result.rounds : 0;
+    }
+    trial_runner_free(runner);
+    printf("%.9g %.9g\n", shots / TRIALS, rounds / ended);
+}
+
+static int compare_seconds(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static bool print_exact(const Scenario *scenario, const Cell *cell, Error *error) {
+    enum { REPEATS = 51 };
+    SweepBounds bounds = {0};
+    bounds_include_cell(&bounds, cell);
+    TallyLayout layout = survey_layout(scenario, &bounds);
+    double seconds[REPEATS], mean_rounds = 0;
+    const char *refusal = NULL;
+    for (size_t i = 0; i < REPEATS && !refusal; i++) {
+        double started = clock_seconds();
+        Tally tally;
+        tally_init(&tally, &layout);
+        ExactSolver *solver = exact_create(&layout);
+        refusal = exact_solve(solver, cell, 0, &tally);
+        if (!refusal)
+            mean_rounds =
+                tally.expected[layout.count_total + layout.win_rounds] / tally.expected[layout.ended];
+        exact_free(solver);
+        tally_free(&tally);
+        seconds[i] = clock_seconds() - started;
+    }
+    if (refusal) return error_input(error, "the exact engine refused: %s", refusal);
+    qsort(seconds, REPEATS, sizeof seconds[0], compare_seconds);
+    printf("%.9g %.12g\n", seconds[REPEATS / 2], mean_rounds);
+    return true;
+}
+
+static void print_words(const char *set) {
+    enum { LANES = 1024, CALLS = 100000 };
+    static _Alignas(64) uint16_t offsets[LANES], rows[WORDS_PER_CALL][LANES];
+    Simd simd = SIMD_OFF;
+    while (simd > SIMD_AUTO && strcmp(simd_name(simd), set) != 0) simd--;
+    const Kernels *kernels = simd_kernels(simd);
+    double started = clock_seconds();
+    for (uint32_t call = 0; call < CALLS; call++)
+        kernels->draw(LANES, rows[0], LANES, offsets, (uint32_t[4]){call}, 1);
+    printf("%.9g\n", (double)CALLS * LANES * WORDS_PER_CALL / (clock_seconds() - started));
+}
+
+static bool probe_scenario(const char *what, const char *path, Error *error) {
+    Scenario *scenario = scenario_load(path, NULL, error);
+    if (!scenario) return false;
+    CellCompiler *compiler = cell_compiler_create(scenario);
+    Arena arena = {0};
+    Cell cell;
+    bool done = cell_compile(compiler, 0, &arena, &cell, error);
+    if (done && strcmp(what, "exact") == 0)
+        done = print_exact(scenario, &cell, error);
+    else if (done && strcmp(what, "shots") == 0)
+        print_shots(&cell);
+    else if (done)
+        done = error_input(error, "unknown measurement '%s'", what);
+    arena_free(&arena);
+    cell_compiler_free(compiler);
+    scenario_free(scenario);
+    return done;
+}
+
+int main(int argc, char **argv) {
+    Error error = {0};
+    if (argc != 3)
+        error_set(&error, EXIT_BAD_INPUT, "usage: probe shots|exact SCENARIO, or probe words SIMD");
+    else if (strcmp(argv[1], "words") == 0)
+        print_words(argv[2]);
+    else
+        probe_scenario(argv[1], argv[2], &error);
+    if (error.status) fprintf(stderr, "%s\n", error.message);
+    return error.status;
+}
