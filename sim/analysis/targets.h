@@ -1,0 +1,73 @@
+/* Balance targets: reading them from a scenario, and judging results against them. */
+#pragma once
+
+#include "model/scenario.h"
+#include "plot/charts.h"
+#include "store/statistics.h"
+
+enum { SAME_VALUE = -1 };
+
+typedef struct {
+    TargetBand band; /* the metric, its bounds, and the cells that it covers */
+    bool is_relative;
+    int64_t relative_to[MAX_AXES]; /* by axis, the reference cell's value, or SAME_VALUE */
+    const char *description;       /* such as "p50_rounds from 4 to 6 where defender.armor is heavy" */
+    int line;                      /* in the scenario */
+} Target;
+
+/* Start from zero. It points into the scenario that it was read from. */
+typedef struct {
+    Target *items;
+    size_t count;
+    Sweep sweep;             /* the scenario's without its tune axes: the cells that are judged */
+    unsigned arrays;         /* those that judging reads where they are kept, as results_read takes them */
+    const TargetBand *bands; /* for ChartOptions: those of the targets that are not relative */
+    size_t band_count;
+    Scenario *stored; /* the scenario, if targets_read_stored made it */
+    Arena arena;
+} Targets;
+
+/* No `targets` key gives a count of 0. Free them after a failure too. */
+bool targets_read(const Scenario *scenario, Targets *targets, Error *error);
+bool targets_read_stored(const ResultsHeader *header, Targets *targets, Error *error);
+void targets_free(Targets *targets);
+
+/* Whether some target covers this cell of `targets->sweep`, or is relative to it. */
+bool targets_need_cell(const Targets *targets, uint64_t cell);
+
+/* From best to worst. Pending: no finished cell misses, and some have not been run. */
+typedef enum { OUTCOME_MET, OUTCOME_TOO_CLOSE, OUTCOME_PENDING, OUTCOME_MISSED, OUTCOME_COUNT } Outcome;
+
+const char *outcome_name(Outcome outcome); /* met, too close to call, not finished, missed */
+
+/* How far an undefined metric is from any band. */
+#define UNDEFINED_DISTANCE 10.0
+
+/* A distance is how far an estimate lies outside the band, as a share of the bound that it passes (in points
+ * of probability for a probability), and 0 inside. A defined metric's is under UNDEFINED_DISTANCE. */
+typedef struct {
+    Outcome outcome;               /* the worst of its cells' */
+    uint64_t cells[OUTCOME_COUNT]; /* how many had each */
+    uint64_t worst_cell;           /* where all are met, the one nearest to a bound */
+    double value;                  /* there: the metric, or its ratio; NaN if undefined */
+    Interval interval;             /* there, at 95%; an end may be infinite */
+    double distance;               /* there */
+    double mean_distance;          /* over its finished cells */
+    double least, most;            /* of the defined values */
+} Judgement;
+
+/* Each fills a judgement for each target. `cells` are those of `targets->sweep`, of which only the needed
+ * ones are read; `header` gives the arrays' shapes, and its sweep is not used. Any thread may call
+ * targets_judge_cells, which allocates nothing. */
+bool targets_judge(const Targets *targets, Results *results, Judgement *judgements, Error *error);
+void targets_judge_cells(const Targets *targets, const ResultsHeader *header, const CellResult *cells,
+                         Judgement *judgements);
+
+bool targets_are_met(const Targets *targets, const Judgement *judgements);
+
+/* What follows the outcome and the description, such as "It is 9 at attacker.rank 0, the worst of 3 cells
+ * that miss." Users' text is in it as typed, here and in descriptions. */
+void target_explain(const Targets *targets, size_t index, const Judgement *judgement, Text *out);
+
+/* Such as "2 of 3 targets met, 1 missed". */
+void targets_sum_up(const Targets *targets, const Judgement *judgements, Text *out);
