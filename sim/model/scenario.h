@@ -8,6 +8,13 @@
 
 typedef enum { ENGINE_SAMPLE, ENGINE_EXACT, ENGINE_AUTO } Engine;
 
+/* Our reading where a game's own text is silent or can be read two ways. */
+typedef struct {
+    const char *text;
+    const char *path;  /* of its switch; NULL if it has none, and then so is `value` */
+    const char *value; /* as run, or `swept` */
+} Ruling;
+
 typedef struct {
     const char *title; /* "" if the file gives none */
     const char *ruleset_name;
@@ -31,9 +38,13 @@ typedef struct {
     const char *scenario_text, *ruleset_text, *tables_text;
     char input_hash[33]; /* hex; of resolved inputs, so not of file names, comments, key order or spelling */
 
-    const Node *targets;      /* as written, or NULL; analysis/ reads it */
-    const Node *engine_given; /* where `engine` was set, or NULL: the place to blame for a refusal */
-    size_t tune_axis_count;   /* see ScenarioOptions */
+    size_t ruling_count;
+    const Ruling *rulings; /* those with a switch first */
+
+    Place axis_places[MAX_AXES]; /* where each axis is named */
+    const Node *targets;         /* as written, or NULL; analysis/ reads it */
+    const Node *engine_given;    /* where `engine` was set, or NULL: the place to blame for a refusal */
+    size_t tune_axis_count;      /* see ScenarioOptions */
 
     struct ScenarioModel *model; /* model/'s own */
 } Scenario;
@@ -66,6 +77,10 @@ void cell_compiler_free(CellCompiler *compiler);
 
 /* The cell points into `arena` and the scenario, and passes kt_matchup_check. An error names the cell. */
 bool cell_compile(CellCompiler *compiler, uint64_t index, Arena *arena, Cell *cell, Error *error);
+
+/* Appends the ruleset's word for `steps` of damage of one type, such as `FATAL x2`, as it holds for the first
+ * defender of the cell compiled last. Appends nothing for a type that has no words. */
+bool cell_damage_word(CellCompiler *compiler, size_t type, kt_amount steps, Text *out, Error *error);
 
 /* With tune_as_axes: whether the cell's setting satisfies `require`. */
 bool cell_meets_requirements(CellCompiler *compiler, uint64_t index, bool *meets, Error *error);

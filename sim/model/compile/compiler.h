@@ -1,0 +1,74 @@
+/* What the files that compile a cell share. A compiler keeps its memory from one cell to the next. */
+#pragma once
+
+#include "model/formula/evaluate.h"
+#include "model/model.h"
+
+/* One kind of combatant on a side: all that its copies share. Until finish_defence, a layer is known by its
+ * id, since which layers remain depends on the attacks that meet them. */
+typedef struct {
+    Actor actor;
+    const Member *member;
+    int side, count;
+    uint16_t build;
+    kt_layer layers[KT_MAX_LAYERS];
+    bool has_layer[KT_MAX_LAYERS], is_met[KT_MAX_LAYERS];
+    int vital_layer;
+    int32_t effect_count;
+    kt_effect effects[KT_MAX_EFFECTS];
+    kt_route *routes; /* each that leads through its layers, once */
+    size_t route_count, route_capacity;
+    kt_combatant combatant; /* without its actions */
+} Build;
+
+typedef struct {
+    int build_count, member_count;
+    Build *builds[KT_MAX_MEMBERS]; /* allocated at first use */
+    Build *members[KT_MAX_MEMBERS];
+} Side;
+
+struct CellCompiler {
+    const Scenario *scenario;
+    const ScenarioModel *model;
+    const Ruleset *ruleset;
+    Evaluator evaluator;
+    Arena scratch; /* the evaluator's */
+    Arena *arena;  /* the cell's */
+    Formula range_values[MAX_AXES];
+    Side sides[2];
+    Actor acting;         /* a combatant with an action's stats in place of its own */
+    bool has_left_effect; /* since it was last cleared */
+};
+
+/* cell.c. Sets the slots as that cell has them, but for the first `axes_skipped`, and lines up both sides. */
+bool compiler_enter_cell(CellCompiler *compiler, uint64_t index, size_t axes_skipped, Error *error);
+bool compiler_name_cell(const CellCompiler *compiler, uint64_t index); /* in its error; gives false */
+bool compiler_check_stats(CellCompiler *compiler, Actor *actor, int side, const Setting *stats);
+
+/* queries.c */
+bool first_cell_seed(const Scenario *scenario, uint64_t *seed, Error *error);
+
+/* values.c. A slot's value for one combatant, in the core's terms. */
+bool read_value(CellCompiler *compiler, Actor *self, int32_t slot, Value *value);
+bool read_index(CellCompiler *compiler, Actor *self, int32_t slot,
+                int32_t *index); /* a name, switch or whole */
+bool read_amount(CellCompiler *compiler, Actor *self, int32_t slot, kt_amount *steps);
+bool read_dice(CellCompiler *compiler, Actor *self, int32_t slot, kt_dice *dice);
+bool read_ratio(CellCompiler *compiler, Actor *self, int32_t slot, int64_t scale, kt_ratio *ratio);
+
+/* For `return compiler_fail(...)` just after reading `slot`. */
+#define compiler_fail(compiler, slot, ...)                                                                   \
+    (error_set((compiler)->evaluator.error, EXIT_BAD_INPUT, __VA_ARGS__),                                    \
+     evaluator_blame(&(compiler)->evaluator, evaluator_formula(&(compiler)->evaluator, slot)),               \
+     error_false())
+
+/* defence.c */
+bool compile_defence(CellCompiler *compiler, Build *build);
+bool compile_route(CellCompiler *compiler, Build *target, kt_route *route); /* for the hit being worked out */
+void finish_defence(CellCompiler *compiler, Build *build);
+
+/* The steps left in the condition's pool at the threshold of a condition other than the first. */
+bool condition_threshold(CellCompiler *compiler, Build *build, size_t condition, Number *left);
+
+/* attack.c */
+bool compile_offence(CellCompiler *compiler, Build *build, int member, kt_combatant *combatant);

@@ -1,0 +1,103 @@
+/* Questions about a cell that need its formulas worked out, but no matchup. */
+#include "model/compile/compiler.h"
+
+#include <math.h>
+
+bool first_cell_seed(const Scenario *scenario, uint64_t *seed, Error *error) {
+    CellCompiler *compiler = cell_compiler_create(scenario);
+    Value value;
+    bool is_read =
+        compiler_enter_cell(compiler, 0, 0, error) &&
+        read_value(compiler, compiler->evaluator.first_members[KT_ATTACKER], scenario->model->seed, &value);
+    if (is_read) *seed = (uint64_t)value.number.num;
+    cell_compiler_free(compiler);
+    return is_read;
+}
+
+bool cell_meets_requirements(CellCompiler *compiler, uint64_t index, bool *meets, Error *error) {
+    Evaluator *evaluator = &compiler->evaluator;
+    *meets = true;
+    if (compiler->model->requirement_count == 0) return true;
+    if (!compiler_enter_cell(compiler, index, 0, error)) return compiler_name_cell(compiler, index);
+    for (size_t i = 0; *meets && i < compiler->model->requirement_count; i++) {
+        Value value;
+        if (!evaluate_formula(evaluator, evaluator->first_members[KT_ATTACKER],
+                              compiler->model->requirements[i], &value))
+            return compiler_name_cell(compiler, index);
+        *meets = value.index;
+    }
+    return true;
+}
+
+/* The value of a labelled axis that changes nothing, if it has one. */
+static void write_label_today(const ScenarioModel *model, const Axis *axis, const AxisPlan *plan, Text *out) {
+    for (size_t label = 0; label < axis->count; label++) {
+        size_t same = 0;
+        for (size_t i = 0; i < plan->slot_count; i++)
+            same += plan->settings[label * plan->slot_count + i].formula ==
+                    model->slots.items[plan->slots[i]].setting.formula;
+        if (same < plan->slot_count) continue;
+        text_add(out, axis->texts[label]);
+        return;
+    }
+}
+
+/* A stat that its path does not set has the value of whatever lies beneath. */
+static Setting setting_today(CellCompiler *compiler, int32_t slot, Actor **owner) {
+    const ScenarioModel *model = compiler->model;
+    const Setting *settings = compiler->evaluator.settings;
+    int32_t stats = (int32_t)model->slots.stats.count;
+    for (int side = 0; side < 2; side++) {
+        int32_t stat = slot - model->side_stats[side];
+        if (stat < 0 || stat >= stats) continue;
+        *owner = compiler->evaluator.first_members[side];
+        return (*owner)->stats[stat];
+    }
+    *owner = compiler->evaluator.first_members[KT_DEFENDER];
+    if (slot < model->roster_stats)
+        return settings[slot].formula ? settings[slot]
+                                      : (Setting){evaluator_formula(&compiler->evaluator, slot)};
+    int32_t roster = (slot - model->roster_stats) / stats, stat = (slot - model->roster_stats) % stats;
+    *owner = &compiler->acting;
+    for (int32_t i = 0; i < stats; i++) {
+        Setting own = settings[model->roster_stats + roster * stats + i];
+        (*owner)->stats[i] = own.formula ? own : settings[model->slots.first_stat + i];
+    }
+    evaluator_renew_actor(&compiler->evaluator, *owner);
+    return (*owner)->stats[stat];
+}
+
+static bool write_value_today(CellCompiler *compiler, int32_t slot, double *number, Text *out) {
+    Evaluator *evaluator = &compiler->evaluator;
+    Actor *owner = NULL, *const *first = evaluator->first_members;
+    Kind kind = compiler->model->slots.items[slot].domain.kind;
+    Setting setting = setting_today(compiler, slot, &owner);
+    if (!setting.formula) return true;
+    if (kind >= KIND_ROTATION) {
+        setting_write(compiler->model, kind, setting, out);
+        return true;
+    }
+    Value value;
+    bool is_struck = owner == first[KT_DEFENDER];
+    evaluator_set_attack(evaluator, is_struck ? first[KT_ATTACKER] : owner, first[KT_DEFENDER],
+                         number_from_int(0));
+    evaluator_set_outcome(evaluator, 0, 0);
+    if (!evaluate_formula(evaluator, owner, setting.formula, &value)) return false;
+    if (value.type == VALUE_NUMBER) *number = number_to_double(value.number);
+    value_write(value, out);
+    return true;
+}
+
+bool scenario_value_today(const Scenario *scenario, size_t axis, double *number, Text *text, Error *error) {
+    const AxisPlan *plan = &scenario->model->axes[axis];
+    *number = NAN;
+    if (plan->is_labelled) {
+        write_label_today(scenario->model, &scenario->sweep.axes[axis], plan, text);
+        return true;
+    }
+    CellCompiler *compiler = cell_compiler_create(scenario);
+    bool is_read = compiler_enter_cell(compiler, 0, scenario->tune_axis_count, error) &&
+                   write_value_today(compiler, plan->slots[0], number, text);
+    cell_compiler_free(compiler);
+    return is_read;
+}

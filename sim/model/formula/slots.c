@@ -1,0 +1,129 @@
+#include "model/formula/slots.h"
+
+#include "base/names.h"
+#include "model/bounds.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum { FIRST_BUCKETS = 1024, MOST_COMPARED = 200 };
+
+static int32_t *bucket_of(const Slots *slots, const char *path) {
+    size_t mask = slots->bucket_count - 1, at = XXH3_64bits(path, strlen(path)) & mask;
+    while (slots->buckets[at] && strcmp(slots->items[slots->buckets[at] - 1].path, path) != 0)
+        at = (at + 1) & mask;
+    return &slots->buckets[at];
+}
+
+static void grow_buckets(Slots *slots) {
+    free(slots->buckets);
+    slots->bucket_count = slots->bucket_count ? 4 * slots->bucket_count : FIRST_BUCKETS;
+    slots->buckets = memory_zeroed(slots->bucket_count, sizeof *slots->buckets);
+    for (size_t i = 0; i < slots->count; i++) *bucket_of(slots, slots->items[i].path) = (int32_t)i + 1;
+}
+
+int32_t slots_find(const Slots *slots, const char *path) {
+    return slots->bucket_count ? *bucket_of(slots, path) - 1 : NO_SLOT;
+}
+
+int32_t slots_add(Slots *slots, Slot slot, Error *error) {
+    if (slots->count == MAX_SLOTS) {
+        place_report(error, slot.place, "too many values: rules, tables and roster together may hold %s",
+                     number_grouped(MAX_SLOTS).text);
+        return NO_SLOT;
+    }
+    if (2 * slots->count >= slots->bucket_count) grow_buckets(slots);
+    int32_t *bucket = bucket_of(slots, slot.path);
+    if (*bucket) {
+        place_report(error, slot.place, "%s is defined twice", slot.path);
+        return NO_SLOT;
+    }
+    slots->items = memory_reserve(slots->items, &slots->capacity, slots->count + 1, sizeof slot);
+    slots->items[slots->count++] = slot;
+    *bucket = (int32_t)slots->count;
+    return (int32_t)slots->count - 1;
+}
+
+void slots_add_name_set(Slots *slots, const NameSet *set) {
+    slots->name_sets =
+        memory_reserve(slots->name_sets, &slots->name_set_capacity, slots->name_set_count + 1, sizeof set);
+    slots->name_sets[slots->name_set_count++] = set;
+}
+
+void slots_free(Slots *slots) {
+    free(slots->items);
+    free(slots->buckets);
+    free(slots->name_sets);
+}
+
+/* The first slot whose path starts with the first `length` bytes of `path`, as whole parts. */
+static const Slot *first_under(const Slots *slots, const char *path, size_t length) {
+    for (size_t i = 0; i < slots->count; i++) {
+        const char *other = slots->items[i].path;
+        if (strncmp(other, path, length) == 0 && (other[length] == '.' || !other[length]))
+            return &slots->items[i];
+    }
+    return NULL;
+}
+
+bool slots_hold_group(const Slots *slots, const char *path) { return first_under(slots, path, strlen(path)); }
+
+/* What the parts after `prefix`, which is empty or ends in a dot, are called. */
+static const char *part_word(const Slots *slots, Arena *arena, const char *prefix) {
+    static const char *const WORDS[][2] = {
+        {"", "path"},          {"rules.", "rule"},       {"vars.", "variable"}, {"attacker.", "stat"},
+        {"defender.", "stat"}, {"rules.stats.", "stat"}, {"roster.", "build"},  {"rules.layers.", "layer"}};
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+        if (strcmp(prefix, WORDS[i][0]) == 0) return WORDS[i][1];
+    for (size_t i = 0; i < slots->name_set_count; i++) {
+        const NameSet *set = slots->name_sets[i];
+        if (set->table && strcmp(prefix, arena_printf(arena, "rules.%s.", set->what)) == 0) return set->what;
+    }
+    return strncmp(prefix, "roster.", strlen("roster.")) == 0 ? "stat" : "field";
+}
+
+static size_t list_parts(const Slots *slots, Arena *arena, const char *prefix, const char **parts) {
+    size_t count = 0, length = strlen(prefix);
+    for (size_t i = 0; i < slots->count; i++) {
+        const char *path = slots->items[i].path;
+        if (strncmp(path, prefix, length) != 0) continue;
+        const char *part = arena_text(arena, path + length, strcspn(path + length, "."));
+        size_t compared = count < MOST_COMPARED ? count : MOST_COMPARED;
+        if (name_find(part, parts + count - compared, compared) < 0) parts[count++] = part;
+    }
+    return count;
+}
+
+bool slots_unknown(const Slots *slots, const char *path, Place place, Error *error) {
+    size_t begin = 0, end = strcspn(path, ".");
+    const Slot *under = first_under(slots, path, end);
+    while (under && path[end]) {
+        begin = end + 1;
+        end = begin + strcspn(path + begin, ".");
+        under = first_under(slots, path, end);
+    }
+    if (under)
+        return place_error(error, place, "%s holds several values; name one, such as %s", path, under->path);
+
+    Arena arena = {0};
+    const char *prefix = arena_text(&arena, path, begin),
+               *part = arena_text(&arena, path + begin, end - begin);
+    const char **parts = arena_alloc(&arena, slots->count, sizeof *parts);
+    size_t count = list_parts(slots, &arena, prefix, parts);
+    const char *as_rule = arena_printf(&arena, "rules.%s", path);
+    const char *as_stat = arena_printf(&arena, "attacker.%s", path);
+    if (!begin && slots_find(slots, as_stat) != NO_SLOT)
+        place_report(error, place, "unknown path '%s'; did you mean '%s' or 'defender.%s'?", path, as_stat,
+                     path);
+    else if (!begin && slots_find(slots, as_rule) != NO_SLOT)
+        place_report(error, place, "unknown path '%s'; did you mean '%s'?", path, as_rule);
+    else if (!begin && (strcmp(part, "vars") == 0 || strcmp(part, "roster") == 0))
+        place_report(error, place, "unknown path '%s': the scenario has no `%s`", path, part);
+    else if (count == 0 && begin)
+        place_report(error, place, "%.*s is one value, and has no part '%s'", (int)begin - 1, path, part);
+    else
+        place_unknown(error, place, part_word(slots, &arena, prefix), part, parts, count);
+    arena_free(&arena);
+    return false;
+}

@@ -1,0 +1,160 @@
+/* Entries that a scenario adds to the ruleset's tables, from spreadsheets or under `rules`. */
+#include "base/names.h"
+#include "config/read.h"
+#include "model/bounds.h"
+#include "model/load/loader.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char **key_texts(Arena *arena, const Node *map) {
+    const char **texts = arena_alloc(arena, tree_count(map), sizeof *texts);
+    for (size_t i = 0; i < tree_count(map); i++) texts[i] = name_canonical(arena, map->keys[i]->text);
+    return texts;
+}
+
+static bool add_entry(Loader *loader, Node *table, Node *key) {
+    if (table->count > MAX_TABLE_ENTRIES)
+        return place_error(loader->error, key->place, "one entry too many; a table may hold %s",
+                           number_grouped(MAX_TABLE_ENTRIES).text);
+    node_put(loader->arena, table, key, node_new(loader->arena, NODE_MAP, key->place));
+    return true;
+}
+
+/* A spreadsheet takes the place of its path in the scenario's tree. */
+static bool add_from_table(Loader *loader, const Node *key, Node **given) {
+    Node *tables = node_get(loader->source.tree, "tables"), *table = node_get(tables, key->text);
+    if (!tables || tables->kind != NODE_MAP)
+        return place_error(loader->error, key->place, "the ruleset has no tables to add entries to");
+    if (!table)
+        return place_unknown(loader->error, key->place, "table", key->text, key_texts(loader->arena, tables),
+                             tables->count);
+    const Node *fields = ruleset_table_fields(table);
+    if (!fields)
+        return place_error(loader->error, key->place, "the ruleset gives the table %s no `fields`",
+                           key->text);
+    if ((*given)->kind == NODE_SCALAR) {
+        const Source *source = source_read(loader->arena, tree_file_path(loader->arena, *given),
+                                           &(*given)->place, loader->error);
+        *given = source ? csv_read(loader->arena, source, key_texts(loader->arena, fields), fields->count,
+                                   loader->error)
+                        : NULL;
+        if (!*given) return false;
+    }
+    if ((*given)->kind != NODE_MAP)
+        return place_error(loader->error, (*given)->place, "expected the path of a CSV file, such as %s.csv",
+                           key->text);
+    for (size_t i = 0; i < (*given)->count; i++) {
+        Node *name = (*given)->keys[i];
+        if (name_equal(name->text, "fields"))
+            return place_error(loader->error, name->place, "'fields' cannot name an entry");
+        if (!node_get(table, name->text) && !add_entry(loader, table, name)) return false;
+    }
+    return true;
+}
+
+/* heavy2 and heavy_plus are variants of heavy, not misspellings of it. */
+static const char *near_entry(Arena *arena, const char *name, const char *const *entries, size_t count) {
+    NearName near = {.wanted = name};
+    for (size_t i = 0; i < count; i++) {
+        size_t length = strlen(entries[i]);
+        bool is_variant = strncmp(name, entries[i], length) == 0 && !isalpha((unsigned char)name[length]);
+        if (!is_variant) name_consider(&near, entries[i]);
+    }
+    return near.best ? name_canonical(arena, near.best) : NULL;
+}
+
+static bool add_from_path(Loader *loader, const Leaf *leaf) {
+    enum { MOST_COMPARED = 200 };
+    Arena *arena = loader->arena;
+    if (strncmp(leaf->path, "rules.", strlen("rules.")) != 0) return true;
+    const char *start = leaf->path + strlen("rules."), *first_dot = strchr(start, '.');
+    if (!first_dot) return true;
+    const char *table_name = arena_text(arena, start, (size_t)(first_dot - start));
+    Node *table = node_get(node_get(loader->source.tree, "tables"), table_name);
+    const char *end = leaf->value->kind == NODE_MAP ? strchr(start, '\0') : strrchr(start, '.');
+    if (!table || table->kind != NODE_MAP || end == first_dot) return true;
+    const char *name = arena_text(arena, first_dot + 1, (size_t)(end - first_dot - 1));
+    if (node_get(table, name) || strchr(name, '.') || strcmp(name, "fields") == 0) return true;
+
+    const char *known[MOST_COMPARED];
+    size_t count = table->count < MOST_COMPARED ? table->count : MOST_COMPARED;
+    for (size_t i = 0; i < count; i++) known[i] = table->keys[i]->text;
+    loader->new_entries = memory_reserve(loader->new_entries, &loader->new_entry_capacity,
+                                         loader->new_entry_count + 1, sizeof(NewEntry));
+    loader->new_entries[loader->new_entry_count++] =
+        (NewEntry){table_name, name, near_entry(arena, name, known, count), leaf->key->place,
+                   leaf->is_dotted && leaf->value->kind != NODE_MAP};
+    return add_entry(loader, table, node_scalar(arena, name, leaf->key->place));
+}
+
+bool entries_add(Loader *loader) {
+    Node *tables = node_get(loader->root, "tables");
+    for (size_t i = 0; i < tree_count(tables); i++)
+        if (!add_from_table(loader, tables->keys[i], &tables->items[i])) return false;
+    Leaves leaves = {0};
+    tree_flatten(loader->arena, "rules.", node_get(loader->root, "rules"), &leaves);
+    labelled_changes(loader, &leaves);
+    bool is_added = true;
+    for (size_t i = 0; is_added && i < leaves.count; i++) is_added = add_from_path(loader, &leaves.items[i]);
+    free(leaves.items);
+    return is_added;
+}
+
+static bool has_value(const Loader *loader, int32_t slot) {
+    return loader->slots->items[slot].node || loader->swept_by[slot];
+}
+
+static bool check_required(Loader *loader, const Table *table, size_t entry) {
+    const NameSet *entries = &table->entries;
+    for (size_t field = 0; field < table->fields.count; field++) {
+        int32_t index = table->first_slot + (int32_t)(entry * table->fields.count + field);
+        const Slot *slot = &loader->slots->items[index];
+        if (has_value(loader, index) || has_value(loader, slot->fallback)) continue;
+        const char *name = entries->names[entry],
+                   *near = near_entry(loader->arena, name, entries->names, entry);
+        return place_error(loader->error, slot->place, "the new %s '%s' needs `%s`, which has no default%s",
+                           entries->what, name, table->fields.names[field],
+                           near ? arena_printf(loader->arena, "; or did you mean '%s'?", near) : "");
+    }
+    return true;
+}
+
+/* Where every field has a default, a misspelt path would make an entry that nothing uses, and change nothing.
+ */
+static bool check_meant(Loader *loader, const NewEntry *entry) {
+    const Table *table = loader->model->ruleset.tables;
+    while (strcmp(table->entries.what, entry->table) != 0) table++;
+    size_t index = (size_t)name_set_find(&table->entries, entry->name);
+    bool is_whole = true, has_required = false;
+    for (size_t field = 0; field < table->fields.count; field++) {
+        int32_t slot = table->first_slot + (int32_t)(index * table->fields.count + field);
+        is_whole &= has_value(loader, slot);
+        has_required |= !has_value(loader, loader->slots->items[slot].fallback);
+    }
+    if (is_whole || has_required || (!entry->near && !entry->is_dotted)) return true;
+    if (tree_mentions(loader->root, entry->name) || tree_mentions(node_get(loader->root, "sweep"), "all"))
+        return true;
+    if (tree_mentions(loader->unpinned, entry->name) || tree_mentions(loader->unpinned, "all")) {
+        /* Listed under `tables`, it still passes when the stored scenario is run again. */
+        Node *tables = tree_open_map(loader->arena, loader->root, "tables", entry->place);
+        tree_open_map(loader->arena, tree_open_map(loader->arena, tables, entry->table, entry->place),
+                      entry->name, entry->place);
+        return true;
+    }
+    place_unknown(loader->error, entry->place, entry->table, entry->name, table->entries.names, index);
+    error_append(loader->error, "\nIf it is a new %s, use it somewhere or give all of its fields.",
+                 entry->table);
+    return false;
+}
+
+bool entries_check(Loader *loader) {
+    const Ruleset *ruleset = &loader->model->ruleset;
+    for (size_t table = 0; table < ruleset->table_count; table++)
+        for (size_t entry = 0; entry < ruleset->tables[table].entries.count; entry++)
+            if (!check_required(loader, &ruleset->tables[table], entry)) return false;
+    for (size_t i = 0; i < loader->new_entry_count; i++)
+        if (!check_meant(loader, &loader->new_entries[i])) return false;
+    return true;
+}

@@ -1,0 +1,240 @@
+#include "model/ruleset/source.h"
+
+#include "base/embedded.h"
+#include "base/files.h"
+#include "base/names.h"
+#include "config/read.h"
+#include "model/bounds.h"
+#include "model/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char BUILT_IN_FOLDER[] = "configs/rulesets/";
+
+/* The keys before `rules` are about the file. The rest can also be reached as paths under `rules`. */
+static const char *const KEYS[] = {"format",        "name",        "title",   "extends", "time_unit",
+                                   "damage_types",  "action_stat", "rulings", "tables",  "rules",
+                                   "round_seconds", "damage_step", "stats",   "derived", "attack",
+                                   "layers",        "conditions",  "words"};
+
+const char *const DECLARATION_KEYS[DECLARATION_KEY_COUNT] = {"default", "kind",  "min",   "max",
+                                                             "choices", "table", "about", "ruling"};
+
+typedef struct {
+    Arena *arena;
+    const char *chain[MAX_EXTENDS]; /* the real paths, or built-in names, of the rulesets being read */
+    const char *shown[MAX_EXTENDS];
+    size_t depth;
+    Error *error;
+} Loader;
+
+const char *const *ruleset_built_in_names(Arena *arena, size_t *count) {
+    size_t files = 0;
+    while (EMBEDDED_FILES[files].path) files++;
+    const char **names = arena_alloc(arena, files, sizeof *names);
+    *count = 0;
+    for (size_t i = 0; i < files; i++)
+        if (strncmp(EMBEDDED_FILES[i].path, BUILT_IN_FOLDER, strlen(BUILT_IN_FOLDER)) == 0)
+            names[(*count)++] = path_stem(arena, EMBEDDED_FILES[i].path);
+    return names;
+}
+
+bool ruleset_is_declaration(const Node *node) {
+    for (size_t i = 0; i < DECLARATION_KEY_COUNT; i++)
+        if (node_get(node, DECLARATION_KEYS[i])) return true;
+    return false;
+}
+
+static void merge_map(Arena *arena, Node *base, const Node *changes, bool holds_values);
+
+/* A bare value changes a declaration's default, and keeps its bounds and choices. */
+static Node *merge_declaration(Arena *arena, Node *old, Node *new) {
+    bool is_bare = new->kind == NODE_SCALAR;
+    bool joins = old->kind == NODE_MAP ? is_bare && ruleset_is_declaration(old)
+                                       : ruleset_is_declaration(new) || (is_bare && old->kind == NODE_LIST);
+    if (!joins) return new;
+    Node *both = old->kind == NODE_MAP ? old : node_new(arena, NODE_MAP, old->place);
+    if (both != old) tree_put(arena, both, old->kind == NODE_LIST ? "choices" : "default", old);
+    if (is_bare)
+        tree_put(arena, both, "default", new);
+    else
+        merge_map(arena, both, new, false);
+    return both;
+}
+
+/* An empty value removes what it meets. */
+static void merge_key(Arena *arena, Node *base, Node *key, Node *value, bool holds_values) {
+    Node *old = node_get(base, key->text);
+    bool is_table_fields = name_equal(key->text, "fields");
+    if (old && value->kind == NODE_EMPTY)
+        node_remove(base, key->text);
+    else if (old && old->kind == NODE_MAP && value->kind == NODE_MAP)
+        merge_map(arena, old, value, is_table_fields || (holds_values && !ruleset_is_declaration(old)));
+    else
+        node_put(arena, base, key,
+                 holds_values && !tree_is_empty(old) ? merge_declaration(arena, old, value) : value);
+}
+
+static void merge_map(Arena *arena, Node *base, const Node *changes, bool holds_values) {
+    for (size_t i = 0; i < changes->count; i++)
+        merge_key(arena, base, changes->keys[i], changes->items[i], holds_values);
+}
+
+static void merge_section(Arena *arena, Node *base, Node *key, Node *value) {
+    Node *old = node_get(base, key->text);
+    if (name_equal(key->text, "rulings") && old && old->kind == NODE_LIST && value->kind == NODE_LIST) {
+        for (size_t i = 0; i < value->count; i++) node_append(arena, old, value->items[i]);
+        return;
+    }
+    bool is_number = name_equal(key->text, "round_seconds") || name_equal(key->text, "damage_step");
+    merge_key(arena, base, key, value, is_number || name_equal(key->text, "stats"));
+}
+
+/* Turns `a.b.c: value` into the key `a` and the value `{b: {c: value}}`. */
+static void nest_dotted(Arena *arena, Node **key, Node **value) {
+    enum { MOST_PARTS = 16 };
+    const Node *whole = *key;
+    char *text = arena_printf(arena, "%s", whole->text);
+    char *dot = strrchr(text, '.');
+    for (int parts = 1; dot && parts < MOST_PARTS; parts++, dot = strrchr(text, '.')) {
+        Place place = node_place_at(whole, (size_t)(dot + 1 - text));
+        Node *map = node_new(arena, NODE_MAP, place);
+        node_put(arena, map, node_scalar(arena, dot + 1, place), *value);
+        *value = map;
+        *dot = '\0';
+    }
+    *key = node_scalar(arena, text, whole->place);
+}
+
+/* As in a scenario, `rules` may reach into the tables and the other sections. */
+static void merge_rules(Arena *arena, Node *base, const Node *rules) {
+    int first_section = name_find("rules", KEYS, COUNT_OF(KEYS)) + 1;
+    for (size_t i = 0; i < tree_count(rules); i++) {
+        Node *key = rules->keys[i], *value = rules->items[i], *tables = node_get(base, "tables");
+        nest_dotted(arena, &key, &value);
+        if (name_find(key->text, KEYS, COUNT_OF(KEYS)) >= first_section)
+            merge_section(arena, base, key, value);
+        else if (node_get(tables, key->text))
+            merge_key(arena, tables, key, value, false);
+        else
+            merge_key(arena, tree_open_map(arena, base, "rules", rules->place), key, value, true);
+    }
+}
+
+static Node *load_named(Loader *loader, Node *named, RulesetSource *source);
+
+static Node *fold(Loader *loader, Node *own) {
+    Arena *arena = loader->arena;
+    if (own->kind != NODE_MAP) {
+        place_report(loader->error, own->place,
+                     "a ruleset is a map with keys such as stats, attack and layers; `killtime new ruleset` "
+                     "writes one");
+        return NULL;
+    }
+    Node *extends = node_get(own, "extends"), *rules = node_get(own, "rules");
+    if (!tree_check_format(arena, own, loader->error) ||
+        !node_check_keys(own, "ruleset key", KEYS, COUNT_OF(KEYS), loader->error) ||
+        !tree_expect_map(rules, "rules", "{critical_multiplier: 2}", loader->error))
+        return NULL;
+    Node *tree =
+        extends ? load_named(loader, extends, &(RulesetSource){0}) : node_new(arena, NODE_MAP, own->place);
+    if (!tree) return NULL;
+    tree->place = own->place;
+    node_remove(tree, "name");
+    node_remove(tree, "title");
+    for (size_t i = 0; i < own->count; i++)
+        if (own->items[i] != extends && own->items[i] != rules)
+            merge_section(arena, tree, own->keys[i], own->items[i]);
+    merge_rules(arena, tree, rules);
+    return tree;
+}
+
+static bool enter(Loader *loader, const char *identity, const char *shown, Place place) {
+    for (size_t i = 0; i < loader->depth; i++) {
+        if (strcmp(loader->chain[i], identity) != 0) continue;
+        Text chain = {0};
+        for (size_t link = i; link < loader->depth; link++)
+            text_printf(&chain, "%s -> ", loader->shown[link]);
+        place_report(loader->error, place, "the ruleset extends itself: %.900s%s", text_string(&chain),
+                     shown);
+        text_free(&chain);
+        return false;
+    }
+    if (loader->depth == MAX_EXTENDS)
+        return place_error(loader->error, place, "rulesets extend each other more than %d deep", MAX_EXTENDS);
+    loader->shown[loader->depth] = shown;
+    loader->chain[loader->depth++] = identity;
+    return true;
+}
+
+static const Source *find_source(Loader *loader, const Node *named, RulesetSource *source) {
+    Arena *arena = loader->arena;
+    size_t count = 0;
+    const char *const *names = ruleset_built_in_names(arena, &count);
+    int built_in = name_find(named->text, names, count);
+    if (built_in >= 0) {
+        const char *name = names[built_in];
+        Source text = {arena_printf(arena, "built-in %s.yaml", name),
+                       embedded_text(arena_printf(arena, "%s%s.yaml", BUILT_IN_FOLDER, name))};
+        *source = (RulesetSource){.name = name, .text = text.text, .is_built_in = true};
+        return enter(loader, name, name, named->place) ? arena_copy(arena, &text, 1, sizeof text) : NULL;
+    }
+    const char *path = tree_file_path(arena, named);
+    if (!strpbrk(named->text, "./") && !file_exists(path)) {
+        if (file_exists(arena_printf(arena, "%s.yaml", path)))
+            place_report(loader->error, named->place, "unknown ruleset '%s'; did you mean '%s.yaml'?",
+                         named->text, named->text);
+        else
+            place_unknown(loader->error, named->place, "ruleset", named->text, names, count);
+        return NULL;
+    }
+    char *real_path = realpath(path, NULL);
+    const char *identity = arena_printf(arena, "%s", real_path ? real_path : path);
+    free(real_path);
+    source->name = path_stem(arena, path);
+    return enter(loader, identity, path, named->place)
+               ? source_read(arena, path, &named->place, loader->error)
+               : NULL;
+}
+
+static Node *load_named(Loader *loader, Node *named, RulesetSource *source) {
+    if (named->kind != NODE_SCALAR || !*named->text) {
+        place_report(loader->error, named->place,
+                     "expected a built-in ruleset's name, or the path of a ruleset file");
+        return NULL;
+    }
+    const Source *text = find_source(loader, named, source);
+    Node *own = text ? yaml_read(loader->arena, text, loader->error) : NULL;
+    return own ? fold(loader, own) : NULL;
+}
+
+static Node *load_stand_in(Loader *loader, const Node *named, const char *text, RulesetSource *source) {
+    const Node *name = node_get(named, "name");
+    if (named && named->kind == NODE_SCALAR) source->name = path_stem(loader->arena, named->text);
+    if (name && name->kind == NODE_SCALAR) source->name = name->text;
+    const Source *decoded = source_decode(loader->arena, "ruleset", text, strlen(text), loader->error);
+    Node *own = decoded ? yaml_read(loader->arena, decoded, loader->error) : NULL;
+    const char *built_in =
+        embedded_text(arena_printf(loader->arena, "%s%s.yaml", BUILT_IN_FOLDER, source->name));
+    source->is_built_in = built_in && strcmp(built_in, text) == 0;
+    source->text = built_in;
+    return own ? fold(loader, own) : NULL;
+}
+
+bool ruleset_source_load(Arena *arena, Node *named, const char *text, RulesetSource *source, Error *error) {
+    Loader loader = {.arena = arena, .error = error};
+    *source = (RulesetSource){.name = "custom"};
+    Node *tree = text                      ? load_stand_in(&loader, named, text, source)
+                 : named->kind == NODE_MAP ? fold(&loader, named)
+                                           : load_named(&loader, named, source);
+    if (!tree || !tree_read_text(node_get(tree, "name"), "name", &source->name, error)) return false;
+    source->tree = tree;
+    if (source->is_built_in) return true;
+    tree_put(arena, tree, "name", node_scalar(arena, source->name, tree->place));
+    Text written = {0};
+    yaml_write(tree, &written);
+    source->text = arena_text(arena, text_string(&written), written.length);
+    text_free(&written);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* Finds a ruleset, and folds those that it extends into one tree. */
+#pragma once
+
+#include "config/node.h"
+
+typedef struct {
+    const char *name; /* a built-in's name, or its file's without folder and ending */
+    const char *text; /* a ruleset file that stands alone */
+    Node *tree;
+    bool is_built_in;
+} RulesetSource;
+
+/* `named` is a built-in's name, a path, or the ruleset itself. `text`, unless NULL, stands in for it. */
+bool ruleset_source_load(Arena *arena, Node *named, const char *text, RulesetSource *source, Error *error);
+
+const char *const *ruleset_built_in_names(Arena *arena, size_t *count);
+
+/* Whether this is a stat or rule written out in full, with keys such as `default`, and not a group of rules.
+ */
+bool ruleset_is_declaration(const Node *node);
+
+enum { DECLARATION_KEY_COUNT = 8 };
+extern const char *const DECLARATION_KEYS[DECLARATION_KEY_COUNT];

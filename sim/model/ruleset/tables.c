@@ -1,0 +1,105 @@
+/* A ruleset's tables: a slot for each field's default, then one for each field of each entry. */
+#include "base/names.h"
+#include "model/bounds.h"
+#include "model/formula/formula.h"
+#include "model/ruleset/builder.h"
+#include "model/tree.h"
+
+const Node *ruleset_table_fields(const Node *table) {
+    const Node *fields = node_get(table, "fields");
+    if (!fields && table->kind == NODE_MAP && table->count) fields = table->items[0];
+    return fields && fields->kind == NODE_MAP && fields->count ? fields : NULL;
+}
+
+static bool name_table(Builder *builder, const Node *key, const Node *node, Table *table) {
+    static const char *const SECTIONS[] = {"stats",      "derived", "attack", "layers",
+                                           "conditions", "words",   NULL};
+    static const char *const NOT_ENTRIES[] = {"all", "hold", NULL};
+    const char *name = name_canonical(builder->arena, key->text);
+    if (!declare_check_name(builder, key, "table") ||
+        !declare_check_reserved(builder, key, "table", SECTIONS) ||
+        !tree_expect_map(node, "a table", "{sword: {damage: 1d8}, axe: {damage: 1d10}}", builder->error))
+        return false;
+    const Node *fields = ruleset_table_fields(node);
+    if (!fields)
+        return place_error(builder->error, key->place,
+                           "the table %s needs `fields`, or a first entry that shows them", name);
+    Node entries = {.kind = NODE_MAP, .keys = arena_alloc(builder->arena, node->count, sizeof(Node *))};
+    for (size_t i = 0; i < node->count; i++) {
+        if (!declare_check_reserved(builder, node->keys[i], name, NOT_ENTRIES)) return false;
+        if (!name_equal(node->keys[i]->text, "fields")) entries.keys[entries.count++] = node->keys[i];
+    }
+    if (!declare_names(builder, &entries, name, MAX_TABLE_ENTRIES, &table->entries) ||
+        !declare_names(builder, fields, arena_printf(builder->arena, "%s field", name), MAX_TABLE_FIELDS,
+                       &table->fields))
+        return false;
+    if (entries.count == 0)
+        return place_error(builder->error, key->place, "the table %s has no entries", name);
+    table->entries.table = table;
+    slots_add_name_set(builder->slots, &table->entries);
+    slots_add_name_set(builder->slots, &table->fields);
+    return true;
+}
+
+bool declare_table_names(Builder *builder) {
+    const Node *tables = node_get(builder->tree, "tables");
+    Ruleset *ruleset = builder->ruleset;
+    NameSet names;
+    if (!tree_expect_map(tables, "tables", "{weapon: {sword: {damage: 1d8}}}", builder->error) ||
+        !declare_names(builder, tables, "table", MAX_TABLES, &names))
+        return false;
+    ruleset->tables = arena_alloc(builder->arena, names.count, sizeof(Table));
+    for (; ruleset->table_count < names.count; ruleset->table_count++) {
+        size_t i = ruleset->table_count;
+        if (!name_table(builder, tables->keys[i], tables->items[i], &ruleset->tables[i])) return false;
+    }
+    return true;
+}
+
+/* Fields that the first entry shows take their kind from it, and have no default. */
+static bool declare_fields(Builder *builder, const Node *node, const Table *table) {
+    const Node *fields = ruleset_table_fields(node);
+    for (size_t i = 0; i < fields->count; i++) {
+        const char *name = table->fields.names[i];
+        if (!formula_can_name(name)) return declare_check_name(builder, fields->keys[i], "field");
+        const char *path = arena_printf(builder->arena, "rules.%s.fields.%s", table->entries.what, name);
+        if (!declare_value(builder, path, fields->keys[i], fields->items[i])) return false;
+        if (!node_get(node, "fields")) builder->slots->items[builder->slots->count - 1].node = NULL;
+    }
+    return true;
+}
+
+static bool declare_entry(Builder *builder, const Table *table, const Node *key, const Node *entry) {
+    const NameSet *fields = &table->fields;
+    const char *example = arena_printf(builder->arena, "{%s: ...}", fields->names[0]);
+    if (!tree_expect_map(entry, "a table's entry", example, builder->error) ||
+        (entry->count && !node_check_keys(entry, fields->what, fields->names, fields->count, builder->error)))
+        return false;
+    const char *name = name_canonical(builder->arena, key->text);
+    for (size_t i = 0; i < fields->count; i++) {
+        int32_t field = table->first_slot - (int32_t)(fields->count - i);
+        Slot slot = {.path = arena_printf(builder->arena, "rules.%s.%s.%s", table->entries.what, name,
+                                          fields->names[i]),
+                     .domain = builder->slots->items[field].domain,
+                     .node = node_get(entry, fields->names[i]),
+                     .place = key->place,
+                     .fallback = field};
+        if (slots_add(builder->slots, slot, builder->error) == NO_SLOT) return false;
+    }
+    return true;
+}
+
+bool declare_table_values(Builder *builder) {
+    const Node *tables = node_get(builder->tree, "tables");
+    for (size_t index = 0; index < builder->ruleset->table_count; index++) {
+        Table *table = &builder->ruleset->tables[index];
+        const Node *node = tables->items[index];
+        if (!declare_fields(builder, node, table)) return false;
+        table->first_slot = (int32_t)builder->slots->count;
+        for (size_t i = 0; i < node->count; i++)
+            if (!name_equal(node->keys[i]->text, "fields") &&
+                !declare_entry(builder, table, node->keys[i], node->items[i]))
+                return false;
+    }
+    return true;
+}
