@@ -34,7 +34,7 @@ void journal_close(Journal *journal);
 double journal_share_done(const Journal *journal, uint64_t block); /* 1 only when it is finished */
 
 /* The block as last saved, or a new one. */
-Block *journal_load(Journal *journal, const RunPlan *plan, uint64_t block, Error *error);
+Block *journal_load(Journal *journal, const RunPlan *plan, uint64_t number, Error *error);
 
 /* After one failure it writes no more, since nothing behind a torn record would be read. */
 bool journal_save(Journal *journal, const Block *block, Error *error);

@@ -10,7 +10,7 @@ enum {
     SMALLEST_GRAIN = 64
 };
 
-static uint64_t divide_up(uint64_t amount, uint64_t parts) { return (amount + parts - 1) / parts; }
+static uint64_t divide_up(uint64_t amount, uint64_t parts) { return amount ? (amount - 1) / parts + 1 : 0; }
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
