@@ -37,8 +37,9 @@ static size_t largest_block(const TallyLayout *layout) {
 static size_t choose_block_cells(const RunPlan *plan, uint64_t threads) {
     uint64_t most = least(sampler_cells_per_tile(&plan->layout, &plan->bounds, plan->likely_trials),
                           largest_block(&plan->layout));
-    uint64_t cells = greatest(plan->cell_count, 1);
-    uint64_t blocks = divide_up(divide_up(cells, most), threads) * threads;
+    uint64_t cells = plan->cell_count;
+    if (most <= 1 || cells <= 1) return 1;
+    uint64_t blocks = divide_up(cells, most * threads) * threads;
     return greatest(divide_up(cells, blocks), least(least(most, cells), FEWEST_SHARING_ROLLS));
 }
 
