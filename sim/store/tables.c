@@ -104,9 +104,9 @@ typedef struct {
     void (*add_rows)(Listing *listing);
     SideColumn sides;
     CellArray first_array;
-    unsigned array_count;
+    size_t array_count;
     const char *record_name; /* what `record` must list, if anything */
-    size_t field_count;
+    unsigned field_count;
     TableField fields[MOST_TABLE_FIELDS];
 } TableKind;
 
