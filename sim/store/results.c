@@ -49,8 +49,6 @@ const char *const FIELD_NAMES[FIELD_COUNT] = {
     [FIELD_MEAN_LEFT] = "mean_left",
 };
 
-const char *const SIDE_NAMES[2] = {"attacker", "defender"};
-
 const char *column_name(Column column) { return COLUMNS[column].name; }
 
 bool column_applies(Column column, bool is_duel) {

@@ -59,7 +59,7 @@ typedef enum {
 } TableField;
 
 extern const char *const FIELD_NAMES[FIELD_COUNT];
-extern const char *const SIDE_NAMES[2]; /* attacker, defender */
+static const char *const SIDE_NAMES[2] = {"attacker", "defender"};
 
 /* Bin i covers `width` values from first + i * width, each worth 1 / per_unit of a round or a point. */
 typedef struct {
