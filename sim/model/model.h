@@ -5,7 +5,7 @@
 #include "model/ruleset/ruleset.h"
 #include "model/scenario.h"
 
-extern const char *const SIDE_NAMES[2];
+extern const char *const SIDE_KEYS[2];
 
 typedef struct {
     const char *name;
@@ -21,8 +21,8 @@ typedef struct {
 typedef struct Rotation {
     const Node *node;
     size_t action_count, turn_count;
-    Action *actions;
-    Turn *turns;
+    const Action *actions;
+    const Turn *turns;
 } Rotation;
 
 /* An item of a side's list. Its `count` may make several combatants of it. */

@@ -13,6 +13,7 @@ typedef struct {
     const char *text;
     const char *path;  /* of its switch; NULL if it has none, and then so is `value` */
     const char *value; /* as run, or `swept` */
+    bool is_changed;   /* the scenario sets or sweeps it */
 } Ruling;
 
 typedef struct {
@@ -64,6 +65,9 @@ Scenario *scenario_load(const char *path, const ScenarioOptions *options, Error 
 /* From text. `ruleset_text`, unless NULL, stands in for the ruleset that the scenario names. */
 Scenario *scenario_parse(const char *name, const char *scenario_text, const char *ruleset_text,
                          const ScenarioOptions *options, Error *error);
+
+/* A ruleset, by its built-in name or its path, with a default combatant on each side. */
+Scenario *scenario_of_ruleset(const char *ruleset, const ScenarioOptions *options, Error *error);
 void scenario_free(Scenario *scenario);
 
 /* Sets chosen[i] for each value of the axis that `values` (a value, list or range) names. */

@@ -147,8 +147,7 @@ static bool compile_pace(const Strike *strike, bool is_first, kt_action *action)
 static bool compile_against_side(Strike strike, const Side *foes, Number penalty, bool is_first,
                                  kt_action *action, kt_attack *attacks) {
     for (int foe = 0; foe < foes->member_count; foe++) {
-        int twin = 0;
-        while (foes->members[twin] != foes->members[foe]) twin++;
+        int twin = side_first_copy(foes, foe);
         attacks[foe] = attacks[twin];
         if (twin < foe) continue;
         strike.target = foes->members[foe];
@@ -187,30 +186,37 @@ static bool compile_attacks(Strike strike, const Build *build, kt_action *action
     return true;
 }
 
+Actor *actor_for_action(CellCompiler *compiler, Build *build, const Action *action) {
+    if (!action->stats) return &build->actor;
+    for (size_t i = 0; i < compiler->model->slots.stats.count; i++)
+        compiler->acting.stats[i] = action->stats[i].formula ? action->stats[i] : build->actor.stats[i];
+    evaluator_renew_actor(&compiler->evaluator, &compiler->acting);
+    return &compiler->acting;
+}
+
 static bool compile_action(CellCompiler *compiler, Build *build, int member, const Action *plan,
                            kt_action *action) {
-    Strike strike = {compiler, &build->actor, member};
-    int named_by = compiler->ruleset->action_stat;
     *action = (kt_action){.name = plan->name, .condition_count = 1};
     if (plan->holds) return true;
-    if (plan->stats) {
-        strike.striker = &compiler->acting;
-        for (size_t i = 0; i < compiler->model->slots.stats.count; i++)
-            strike.striker->stats[i] = plan->stats[i].formula ? plan->stats[i] : build->actor.stats[i];
-        evaluator_renew_actor(&compiler->evaluator, strike.striker);
-        if (!compiler_check_stats(compiler, strike.striker, build->side, plan->stats)) return false;
-    } else if (named_by >= 0) {
-        const Formula *name = build->actor.stats[named_by].formula;
-        if (name && !name->root) action->name = value_text_of_name(name->constant);
-    }
+    Strike strike = {compiler, actor_for_action(compiler, build, plan), member};
+    if (plan->stats && !compiler_check_stats(compiler, strike.striker, build->side, plan->stats))
+        return false;
+    int named_by = compiler->ruleset->action_stat;
+    const Formula *name = plan->stats || named_by < 0 ? NULL : build->actor.stats[named_by].formula;
+    if (name && !name->root) action->name = value_text_of_name(name->constant);
     return compile_attacks(strike, build, action);
 }
 
-bool compile_offence(CellCompiler *compiler, Build *build, int member, kt_combatant *combatant) {
-    const Rotation own = {
-        .action_count = 1, .turn_count = 1, .actions = &(Action){.name = "attack"}, .turns = &(Turn){0}};
+const Rotation *rotation_of(const CellCompiler *compiler, const Build *build) {
+    static const Action ATTACK = {.name = "attack"};
+    static const Turn ONCE = {0};
+    static const Rotation PLAIN = {.action_count = 1, .turn_count = 1, .actions = &ATTACK, .turns = &ONCE};
     const Rotation *rotation = build->actor.stats[compiler->ruleset->rotation_stat].rotation;
-    if (!rotation) rotation = &own;
+    return rotation ? rotation : &PLAIN;
+}
+
+bool compile_offence(CellCompiler *compiler, Build *build, int member, kt_combatant *combatant) {
+    const Rotation *rotation = rotation_of(compiler, build);
     kt_action *actions = arena_alloc(compiler->arena, rotation->action_count, sizeof *actions);
     kt_turn *turns = arena_alloc(compiler->arena, rotation->turn_count, sizeof *turns);
     for (size_t i = 0; i < rotation->action_count; i++)

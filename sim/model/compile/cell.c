@@ -119,10 +119,10 @@ static bool line_up(CellCompiler *compiler, int side_index) {
     side->member_count = total;
     if (total == 0)
         return place_error(evaluator->error, blamed, "the %s's side is empty: `count` is 0",
-                           SIDE_NAMES[side_index]);
+                           SIDE_KEYS[side_index]);
     return total <= KT_MAX_MEMBERS ||
            place_error(evaluator->error, blamed, "the %s's squad has %d members; the limit is %d a side",
-                       SIDE_NAMES[side_index], total, KT_MAX_MEMBERS);
+                       SIDE_KEYS[side_index], total, KT_MAX_MEMBERS);
 }
 
 bool compiler_enter_cell(CellCompiler *compiler, uint64_t index, size_t axes_skipped, Error *error) {
@@ -193,8 +193,7 @@ static bool compile_heading(CellCompiler *compiler, Cell *cell) {
 static bool compile_side_offence(CellCompiler *compiler, const Side *side, kt_combatant *members) {
     bool can_share[KT_MAX_MEMBERS] = {0};
     for (int i = 0; i < side->member_count; i++) {
-        int twin = 0;
-        while (side->members[twin] != side->members[i]) twin++;
+        int twin = side_first_copy(side, i);
         members[i] = members[twin];
         if (can_share[twin]) continue;
         compiler->has_left_effect = false;

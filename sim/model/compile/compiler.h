@@ -27,6 +27,13 @@ typedef struct {
     Build *members[KT_MAX_MEMBERS];
 } Side;
 
+/* The first member that is of the same build as `member`. */
+static inline int side_first_copy(const Side *side, int member) {
+    int first = 0;
+    while (side->members[first] != side->members[member]) first++;
+    return first;
+}
+
 struct CellCompiler {
     const Scenario *scenario;
     const ScenarioModel *model;
@@ -71,4 +78,6 @@ void finish_defence(CellCompiler *compiler, Build *build);
 bool condition_threshold(CellCompiler *compiler, Build *build, size_t condition, Number *left);
 
 /* attack.c */
+const Rotation *rotation_of(const CellCompiler *compiler, const Build *build);
+Actor *actor_for_action(CellCompiler *compiler, Build *build, const Action *action); /* until the next call */
 bool compile_offence(CellCompiler *compiler, Build *build, int member, kt_combatant *combatant);

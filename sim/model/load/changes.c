@@ -71,7 +71,7 @@ static bool set_path(Loader *loader, const char *path, Place place, Node *value)
     Arena *arena = loader->arena;
     Node *root = loader->root, *roster = node_get(root, "roster");
     const char *section = arena_text(arena, path, strcspn(path, ".")), *rest = after(path, section);
-    bool is_side = name_find(section, SIDE_NAMES, 2) >= 0;
+    bool is_side = name_find(section, SIDE_KEYS, 2) >= 0;
     if (rest && !node_get(root, path) && (!is_side || side_is_plain(loader, section))) {
         if (replace_existing(arena, root, path, value)) return true;
         if (is_side || name_find(section, OPEN_SECTIONS, COUNT_OF(OPEN_SECTIONS)) >= 0)
@@ -107,7 +107,7 @@ static bool pin_axis(Loader *loader, Node *sweep, size_t axis, const char *path,
         const char **labels = arena_alloc(arena, old->count, sizeof *labels);
         for (size_t i = 0; i < old->count; i++) labels[i] = old->keys[i]->text;
         return place_unknown(loader->error, value->place, path, value->text, labels, old->count);
-    } else if (name_find(path, SIDE_NAMES, 2) >= 0 || (last_part && strcmp(last_part, ".rotation") == 0)) {
+    } else if (name_find(path, SIDE_KEYS, 2) >= 0 || (last_part && strcmp(last_part, ".rotation") == 0)) {
         sweep->items[axis] = node_new(arena, NODE_LIST, value->place);
         node_append(arena, sweep->items[axis], value);
     } else {
@@ -117,9 +117,9 @@ static bool pin_axis(Loader *loader, Node *sweep, size_t axis, const char *path,
 }
 
 static Place place_in(const Source *source, size_t begin, size_t end) {
-    int column = 1;
-    for (size_t i = 0; i < begin; i++) column += (source->text[i] & 0xc0) != 0x80;
-    return (Place){source, 1, column, begin, end};
+    Place place = place_advance(place_start(source), begin);
+    place.end = end;
+    return place;
 }
 
 /* Only a list, a map or quotes make it YAML, so that a title or a formula needs no second pair of quotes. */

@@ -136,7 +136,7 @@ void hash_inputs(Scenario *scenario, const Node *root) {
         hash_setting(&hasher, slot->path, slot->domain.kind, slot->setting);
     }
     for (int side = 0; side < 2; side++)
-        hash_stats(&hasher, arena_printf(&hasher.arena, "base %s", SIDE_NAMES[side]), model->base_stats[side],
+        hash_stats(&hasher, arena_printf(&hasher.arena, "base %s", SIDE_KEYS[side]), model->base_stats[side],
                    true);
     for (size_t i = 0; i < scenario->sweep.axis_count; i++)
         hash_axis(&hasher, i, &scenario->sweep.axes[i], &model->axes[i]);

@@ -204,6 +204,18 @@ Scenario *scenario_parse(const char *name, const char *scenario_text, const char
     return finish_loading(&loader, source, ruleset_text, options);
 }
 
+Scenario *scenario_of_ruleset(const char *ruleset, const ScenarioOptions *options, Error *error) {
+    Arena arena = {0};
+    size_t count = options ? options->change_count : 0;
+    const char **changes = arena_alloc(&arena, count + 1, sizeof *changes);
+    changes[0] = arena_printf(&arena, "ruleset=%s", ruleset);
+    for (size_t i = 0; i < count; i++) changes[i + 1] = options->changes[i];
+    Scenario *scenario =
+        scenario_parse("command line", "", NULL, &(ScenarioOptions){changes, count + 1}, error);
+    arena_free(&arena);
+    return scenario;
+}
+
 void scenario_free(Scenario *scenario) {
     if (!scenario) return;
     slots_free(&scenario->model->slots);

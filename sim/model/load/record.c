@@ -34,7 +34,9 @@ static void list_rulings(Loader *loader) {
     loader->scenario->ruling_count = count;
     for (size_t i = 0; i < loader->slots->count; i++) {
         const Slot *slot = &loader->slots->items[i];
-        if (slot->ruling) *next++ = (Ruling){slot->ruling, slot->path, ruling_value(loader, i)};
+        if (slot->ruling)
+            *next++ = (Ruling){slot->ruling, slot->path, ruling_value(loader, i),
+                               slot->is_given || loader->swept_by[i]};
     }
     for (size_t i = 0; i < tree_count(sentences); i++)
         *next++ = (Ruling){sentences->items[i]->text, NULL, NULL};

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const SIDE_NAMES[2] = {"attacker", "defender"};
+const char *const SIDE_KEYS[2] = {"attacker", "defender"};
 
 static bool parse_rotation(Loader *loader, const char *path, const Node *node, Setting *setting);
 
@@ -103,18 +103,17 @@ static const char *name_action(Loader *loader, const Action *action) {
     return text;
 }
 
-static bool parse_turn(Loader *loader, const char *path, const Node *node, Rotation *rotation) {
+static bool parse_turn(Loader *loader, const char *path, const Node *node, Rotation *rotation,
+                       Action *actions, Turn *turn) {
     Action action = {0};
-    Turn *turn = &rotation->turns[rotation->turn_count++];
     if (!parse_action(loader, path, node, &action)) return false;
     action.name = name_action(loader, &action);
-    while (turn->action < rotation->action_count &&
-           strcmp(rotation->actions[turn->action].name, action.name) != 0)
+    while (turn->action < rotation->action_count && strcmp(actions[turn->action].name, action.name) != 0)
         turn->action++;
     if (turn->action == MAX_ACTIONS)
         return place_error(loader->error, node->place, "a rotation may hold %d different actions",
                            MAX_ACTIONS);
-    if (turn->action == rotation->action_count) rotation->actions[rotation->action_count++] = action;
+    if (turn->action == rotation->action_count) actions[rotation->action_count++] = action;
     const Node *repeat = node_get(node, "repeat");
     Slot slot = {"repeat", DOMAIN_WITHIN(KIND_WHOLE, 0, KT_MAX_ROUNDS), SCOPE_COMBATANT, .is_given = true};
     if (repeat) turn->repeat = formula_parse(loader->slots, &slot, repeat, loader->error);
@@ -129,12 +128,12 @@ static bool parse_rotation(Loader *loader, const char *path, const Node *node, S
         return place_error(loader->error, node->place, "a rotation may list %s actions; use `repeat`",
                            number_grouped(MAX_TURNS).text);
     Rotation *rotation = arena_alloc(loader->arena, 1, sizeof *rotation);
-    *rotation = (Rotation){
-        .node = node,
-        .actions = arena_alloc(loader->arena, count < MAX_ACTIONS ? count : MAX_ACTIONS, sizeof(Action)),
-        .turns = arena_alloc(loader->arena, count, sizeof(Turn))};
+    Action *actions = arena_alloc(loader->arena, count < MAX_ACTIONS ? count : MAX_ACTIONS, sizeof *actions);
+    Turn *turns = arena_alloc(loader->arena, count, sizeof *turns);
+    *rotation = (Rotation){.node = node, .turn_count = count, .actions = actions, .turns = turns};
     for (size_t i = 0; i < count; i++)
-        if (!parse_turn(loader, path, node->kind == NODE_LIST ? node->items[i] : node, rotation))
+        if (!parse_turn(loader, path, node->kind == NODE_LIST ? node->items[i] : node, rotation, actions,
+                        &turns[i]))
             return false;
     setting->rotation = rotation;
     return true;
@@ -241,8 +240,8 @@ static void list_builds(Loader *loader) {
     qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 0; i < count; i++) builds[i] = (uint16_t)name_find(model->roster.names[i], names, count);
     for (int side = 0; side < 2; side++) {
-        if (name_find(SIDE_NAMES[side], names, count) < 0) names[count++] = SIDE_NAMES[side];
-        model->unnamed_builds[side] = (uint16_t)name_find(SIDE_NAMES[side], names, count);
+        if (name_find(SIDE_KEYS[side], names, count) < 0) names[count++] = SIDE_KEYS[side];
+        model->unnamed_builds[side] = (uint16_t)name_find(SIDE_KEYS[side], names, count);
     }
     model->roster_builds = builds;
     loader->scenario->build_names = names;
@@ -256,14 +255,14 @@ static bool is_base_map(const Node *side) {
 bool sides_declare(Loader *loader) {
     ScenarioModel *model = loader->model;
     for (int side = 0; side < 2; side++) {
-        const Node *node = node_get(loader->root, SIDE_NAMES[side]);
+        const Node *node = node_get(loader->root, SIDE_KEYS[side]);
         Place place = (node ? node : loader->root)->place;
         if (tree_is_empty(node) || is_base_map(node)) node = node_new(loader->arena, NODE_MAP, place);
-        Slot squad = {SIDE_NAMES[side], {KIND_SQUAD},        .node = node,
-                      .place = place,   .fallback = NO_SLOT, .is_given = true};
+        Slot squad = {SIDE_KEYS[side], {KIND_SQUAD},        .node = node,
+                      .place = place,  .fallback = NO_SLOT, .is_given = true};
         model->squads[side] = slots_add(loader->slots, squad, loader->error);
         model->side_stats[side] = (int32_t)loader->slots->count;
-        if (model->squads[side] == NO_SLOT || !declare_stats(loader, SIDE_NAMES[side], NULL, place))
+        if (model->squads[side] == NO_SLOT || !declare_stats(loader, SIDE_KEYS[side], NULL, place))
             return false;
     }
     if (!declare_roster(loader)) return false;
@@ -273,9 +272,9 @@ bool sides_declare(Loader *loader) {
 
 bool sides_read_base_maps(Loader *loader) {
     for (int side = 0; side < 2; side++) {
-        const Node *node = node_get(loader->root, SIDE_NAMES[side]);
+        const Node *node = node_get(loader->root, SIDE_KEYS[side]);
         if (is_base_map(node) &&
-            !parse_stats(loader, SIDE_NAMES[side], node, "build", &loader->model->base_stats[side]))
+            !parse_stats(loader, SIDE_KEYS[side], node, "build", &loader->model->base_stats[side]))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-#include "model/words.h"
+#include "model/explain/words.h"
 
 #include "base/names.h"
 #include "model/compile/compiler.h"
