@@ -9,9 +9,9 @@
 enum { MOST_PROBES = 12, MOST_PROBE_CELLS = 32 };
 static const double TRIAL_SECONDS = 0.2, GOLDEN_SHARE = 0.6180339887498949;
 
-/* Measured on sweeps of the built-in rulesets. */
-static const double WRITE_SECONDS_PER_TALLY_BYTE = 2e-8, WRITE_SECONDS_PER_CELL = 3e-6;
-static const double RESULTS_FIXED_BYTES = 100e3, RESULTS_BYTES_PER_CELL = 60, RESULTS_PER_TALLY_BYTE = 1.5;
+/* Fitted to sampled and exact sweeps of 240 to 100,000 cells, whose files were within half of this. */
+static const double WRITE_SECONDS_PER_TALLY_BYTE = 2e-8, WRITE_SECONDS_PER_CELL = 6e-6;
+static const double RESULTS_FIXED_BYTES = 36e3, RESULTS_PER_TALLY_BYTE = 0.9;
 
 typedef struct {
     double cells, seconds, tally_bytes;
@@ -141,8 +141,7 @@ bool survey_estimate(const Scenario *scenario, const SweepBounds *bounds, int th
     double busy_threads = scenario->engine == ENGINE_EXACT ? fmin(threads, cells) : threads;
     estimate->seconds = cost.seconds * scale / busy_threads + cells * WRITE_SECONDS_PER_CELL +
                         tally_bytes * WRITE_SECONDS_PER_TALLY_BYTE;
-    estimate->results_bytes =
-        RESULTS_FIXED_BYTES + cells * RESULTS_BYTES_PER_CELL + tally_bytes * RESULTS_PER_TALLY_BYTE;
+    estimate->results_bytes = RESULTS_FIXED_BYTES + tally_bytes * RESULTS_PER_TALLY_BYTE;
     estimate->peak_bytes = estimate->results_bytes + tally_bytes;
     return true;
 }

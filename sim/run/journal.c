@@ -11,6 +11,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#define COMPACTING_ENDING ".tmp"
+
 static const char MAGIC[] = "KTJOURNL";
 
 enum {
@@ -314,7 +316,7 @@ bool journal_compact(Journal *journal, uint64_t spare_bytes, Error *error) {
     if (journal->outdated <= spare_bytes || journal->outdated <= journal->end - journal->outdated)
         return true;
     Text temporary = {0};
-    text_printf(&temporary, "%s" JOURNAL_REWRITE_ENDING, journal->path);
+    text_printf(&temporary, "%s" COMPACTING_ENDING, journal->path);
     int descriptor = open_for_appending(temporary.data, O_TRUNC, error);
     bool ok = descriptor >= 0 && copy_bytes(journal, 0, journal->header_end, descriptor, error);
     for (size_t i = 0; ok && i < journal->entry_count; i++)
@@ -328,4 +330,13 @@ bool journal_compact(Journal *journal, uint64_t spare_bytes, Error *error) {
     }
     text_free(&temporary);
     return ok;
+}
+
+bool journal_remove(const char *path, Error *error) {
+    Text temporary = {0};
+    text_printf(&temporary, "%s" COMPACTING_ENDING, path);
+    unlink(temporary.data);
+    text_free(&temporary);
+    return unlink(path) == 0 || errno == ENOENT ||
+           error_failed(error, "cannot remove %s: %s", path, strerror(errno));
 }

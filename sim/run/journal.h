@@ -10,10 +10,6 @@
 
 enum { JOURNAL_FORMAT_VERSION = 1 };
 
-/* Added to the journal's name for the file that replaces it: a compacted journal, or in the end the results.
- */
-#define JOURNAL_REWRITE_ENDING ".tmp"
-
 /* One thread at a time, but journal_sync may run beside journal_save and the functions that only read. */
 typedef struct Journal Journal;
 
@@ -30,6 +26,8 @@ const Recipe *journal_recipe(const Journal *journal, Error *error);
 /* For writing: goes on with the journal at `path`, whose block size the plan then takes, or begins one. */
 Journal *journal_continue(const char *path, RunPlan *plan, Error *error);
 void journal_close(Journal *journal);
+bool journal_remove(const char *path,
+                    Error *error); /* if it is there, and what a compaction cut short left */
 
 double journal_share_done(const Journal *journal, uint64_t block); /* 1 only when it is finished */
 

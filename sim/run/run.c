@@ -5,7 +5,6 @@
 #include "run/output.h"
 #include "run/transcribe.h"
 
-#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -19,12 +18,14 @@ static const double LONGEST_TILE_SECONDS = 0.5, TICK_SECONDS = 0.1;
 struct Run {
     RunPlan plan;
     RunOptions options;
-    const char *output, *journal_path;
+    const char *output, *journal_path, *temporary;
     const char *made_folder; /* the output's folder, if it was made for this run */
     Arena arena;
     OutputLock lock;
     Journal *journal;
     Board *board;
+    ResultsHeader header;
+    ResultsWriter *writer; /* of `temporary`, from the start of the work until it is filled */
     sem_t work_is_over;
     double next_tick;
 };
@@ -33,17 +34,12 @@ static void tell_watcher(const Run *run, RunPhase phase, double share_done) {
     if (run->options.watcher) run->options.watcher(run->options.context, phase, share_done);
 }
 
-static bool remove_journal(const Run *run, Error *error) {
-    return unlink(run->journal_path) == 0 || errno == ENOENT ||
-           error_failed(error, "cannot remove %s: %s", run->journal_path, strerror(errno));
-}
-
 static bool open_files(Run *run, Error *error) {
     const char *folder = path_folder(&run->arena, run->output);
     if (!file_exists(folder)) run->made_folder = folder;
     if (!folder_create(folder, error) || !output_lock(&run->lock, &run->arena, run->output, error))
         return false;
-    if (run->options.restart && !remove_journal(run, error)) return false;
+    if (run->options.restart && !journal_remove(run->journal_path, error)) return false;
     run->journal = journal_continue(run->journal_path, &run->plan, error);
     return run->journal != NULL;
 }
@@ -52,6 +48,8 @@ Run *run_open(const RunPlan *plan, const char *output, const RunOptions *options
     Run *run = memory_zeroed(1, sizeof *run);
     *run = (Run){.plan = *plan, .options = *options, .output = output};
     run->journal_path = output_journal_path(&run->arena, output, plan->scenario->input_hash, plan->shard);
+    run->temporary = arena_printf(&run->arena, "%s.writing", output);
+    run->header = transcript_header(plan, &run->arena);
     sem_init(&run->work_is_over, 0, 0);
     if (!open_files(run, error)) {
         run_close(run);
@@ -68,6 +66,7 @@ Run *run_open(const RunPlan *plan, const char *output, const RunOptions *options
 
 void run_close(Run *run) {
     if (!run) return;
+    results_abandon(run->writer);
     board_free(run->board);
     journal_close(run->journal);
     output_unlock(&run->lock);
@@ -108,7 +107,15 @@ static void *serve_other_ranks(void *context) {
     return NULL;
 }
 
+/* While the other threads are already at work: it takes some milliseconds, and a quick run has few. */
+static void begin_results(Run *run) {
+    Error error;
+    run->writer = results_create(run->temporary, &run->header, &error);
+    if (!run->writer) board_halt(run->board, &error);
+}
+
 static void work_at_seat(Run *run, int seat) {
+    if (seat == 0) begin_results(run);
     Worker *worker = NULL;
     TileResult result = {0};
     for (Tile tile; board_swap(run->board, seat, worker ? &result : NULL, &tile) == DEAL_TILE;) {
@@ -141,7 +148,9 @@ static void work(Run *run) {
 }
 
 static void discard(Run *run) {
-    unlink(run->journal_path);
+    results_abandon(run->writer);
+    run->writer = NULL;
+    journal_remove(run->journal_path, &(Error){0});
     output_unlock(&run->lock);
     if (run->made_folder) rmdir(run->made_folder);
 }
@@ -172,12 +181,12 @@ static bool watch_writing(void *context, double share_done, Error *error) {
 }
 
 RunEnd run_write(Run *run, Text *moved_to, Error *error) {
-    ResultsHeader header = transcript_header(&run->plan, &run->arena);
-    const char *temporary = arena_printf(&run->arena, "%s" JOURNAL_REWRITE_ENDING, run->journal_path);
+    ResultsWriter *writer = run->writer;
+    run->writer = NULL;
     run->next_tick = clock_seconds() + TICK_SECONDS;
-    if (transcribe(run->journal, &run->plan, &header, temporary, watch_writing, run, error) &&
-        results_publish(temporary, run->output, &header, moved_to, error))
-        return remove_journal(run, error) ? RUN_DONE : RUN_FAILED;
-    unlink(temporary);
+    if (transcribe(run->journal, &run->plan, &run->header, writer, watch_writing, run, error) &&
+        results_publish(run->temporary, run->output, &run->header, moved_to, error))
+        return journal_remove(run->journal_path, error) ? RUN_DONE : RUN_FAILED;
+    unlink(run->temporary);
     return journal_sync(run->journal, error) && is_asked_to_stop(run) ? RUN_STOPPED : RUN_FAILED;
 }

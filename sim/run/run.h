@@ -39,6 +39,7 @@ RunState run_state(const Run *run);
 /* Bad input, such as a cell that the exact engine refuses, can never finish, so it discards the journal. */
 RunEnd run_simulate(Run *run, Error *error);
 
-/* Publishes the results and removes the journal. See results_publish for `moved_to`. */
+/* After run_simulate gave RUN_DONE: publishes the results and removes the journal. See results_publish for
+ * `moved_to`. */
 RunEnd run_write(Run *run, Text *moved_to, Error *error);
 void run_close(Run *run);

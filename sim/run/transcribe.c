@@ -34,11 +34,9 @@ static bool put_block(Transcript *transcript, Journal *journal, const RunPlan *p
     return ok;
 }
 
-bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *header, const char *path,
+bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *header, ResultsWriter *writer,
                 TranscriptWatcher *watcher, void *context, Error *error) {
-    Transcript transcript = {.writer = results_create(path, header, error)};
-    if (!transcript.writer) return false;
-    transcript.summarizer = summarizer_create(&plan->layout, header);
+    Transcript transcript = {writer, summarizer_create(&plan->layout, header)};
     cell_result_init(&transcript.cell, header);
     bool ok = true;
     for (uint64_t block = 0, count = plan_block_count(plan); ok && block < count; block++)
@@ -46,8 +44,8 @@ bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *head
              put_block(&transcript, journal, plan, block, error);
     cell_result_free(&transcript.cell);
     summarizer_free(transcript.summarizer);
-    if (ok) return results_finish(transcript.writer, error);
-    results_abandon(transcript.writer);
+    if (ok) return results_finish(writer, error);
+    results_abandon(writer);
     return false;
 }
 
@@ -73,7 +71,8 @@ Results *transcribe_snapshot(Journal *journal, const char *name, Error *error) {
     ResultsHeader header = transcript_header(&plan, &arena);
     header.sampler_version = recipe->sampler_version;
     const char *path = create_temporary(&arena, error);
-    bool ok = path && transcribe(journal, &plan, &header, path, NULL, NULL, error);
+    ResultsWriter *writer = path ? results_create(path, &header, error) : NULL;
+    bool ok = writer && transcribe(journal, &plan, &header, writer, NULL, NULL, error);
     Results *results = ok ? results_open(path, error) : NULL;
     if (path) unlink(path);
     arena_free(&arena);

@@ -6,9 +6,9 @@
 /* Called before each block. False gives up. */
 typedef bool TranscriptWatcher(void *context, double share_done, Error *error);
 
-/* Writes to `path` itself, and leaves nothing there on failure. Unfinished cells are pending. `watcher` may
- * be NULL. */
-bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *header, const char *path,
+/* Fills a new writer of that header, and finishes it or on failure abandons it. Unfinished cells are pending.
+ * `watcher` may be NULL. */
+bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *header, ResultsWriter *writer,
                 TranscriptWatcher *watcher, void *context, Error *error);
 
 ResultsHeader transcript_header(const RunPlan *plan, Arena *arena);

@@ -1,0 +1,185 @@
+#include "cli/run_job.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "cli/present.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
+#include "run/output.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/statvfs.h>
+
+typedef struct {
+    const RunJob *job;
+    const RunSettings *settings;
+    RunPlan plan;
+    Arena arena;
+} Session;
+
+static int total_threads(const RunOptions *options) {
+    return options->threads + cluster_remote_threads(options->cluster);
+}
+
+static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
+
+static void announce(const Session *session) {
+    const Scenario *scenario = session->job->scenario;
+    const RunOptions *options = &session->settings->run;
+    Shard shard = session->job->shard;
+    Text line = {0};
+    text_printf(&line, "Running %s", session->job->source);
+    if (shard.count > 1) text_printf(&line, ", shard %d of %d", shard.number, shard.count);
+    uint64_t cells = session->plan.cell_count;
+    text_printf(&line, ": %s cell%s", number_grouped(cells).text, plural(cells));
+    if (scenario->engine != ENGINE_SAMPLE) text_add(&line, ", solved exactly");
+    if (scenario->engine == ENGINE_AUTO) text_add(&line, " or");
+    if (scenario->engine != ENGINE_EXACT && scenario->precision > 0)
+        text_printf(&line, " sampled to within %.6g%%", 100 * scenario->precision);
+    else if (scenario->engine != ENGINE_EXACT)
+        text_printf(&line, " of %s trial%s", number_grouped(scenario->trials).text, plural(scenario->trials));
+    text_printf(&line, ", on %d thread%s", total_threads(options), plural((uint64_t)total_threads(options)));
+    if (options->cluster) text_printf(&line, " of %d MPI ranks", cluster_rank_count(options->cluster));
+    Simd simd = simd_resolve(options->simd);
+    if (scenario->engine != ENGINE_EXACT)
+        text_printf(&line, " with the %s kernels", simd == SIMD_OFF ? "portable" : simd_name(simd));
+    fprintf(stderr, "%s\n", line.data);
+    text_free(&line);
+}
+
+/* The trial that a real estimate needs would double a quick run's time, so it is made only if the disk could
+ * not hold every bin of every cell at full width, in the results, the journal and its outdated records. */
+static void warn_of_small_disk(Session *session, double share_done) {
+    const RunPlan *plan = &session->plan;
+    const char *folder = path_folder(&session->arena, session->job->output);
+    struct statvfs disk;
+    if (statvfs(folder, &disk) != 0 || disk.f_blocks == 0) return;
+    double room = (double)disk.f_bavail * (double)disk.f_frsize, cells = (double)plan->cell_count;
+    if (room > 1e6 + cells * 32 * (double)(plan->layout.count_total + plan->layout.sum_total)) return;
+    Estimate whole;
+    if (!survey_estimate(plan->scenario, &plan->bounds, 1, session->settings->run.simd, &whole, &(Error){0}))
+        return; /* the run will meet the same error */
+    double needed = (whole.peak_bytes - share_done * (whole.peak_bytes - whole.results_bytes)) * cells /
+                    (double)plan->scenario->sweep.cell_count;
+    if (needed > room)
+        fprintf(
+            stderr,
+            "Warning: this run needs about %s in %s, and only %s is free. If the disk fills, make room and "
+            "give the same command again.\n",
+            size_text(needed).text, folder, size_text(room).text);
+}
+
+static void tell_of_start(Session *session, RunState state) {
+    if (!state.is_locked)
+        fprintf(stderr, "Warning: this file system has no locks, so see to it that no other run writes %s.\n",
+                session->job->output);
+    warn_of_small_disk(session, state.share_done);
+    if (session->settings->is_quiet) return;
+    announce(session);
+    if (state.share_done > 0)
+        fprintf(stderr, "Resuming, with %.1f%% already done.\n", floor(1000 * state.share_done) / 10);
+    for (const char *const *path = output_journals(&session->arena, session->job->output); *path; path++)
+        if (strcmp(*path, state.journal_path) != 0)
+            fprintf(
+                stderr,
+                "Note: %s holds unfinished work from other inputs, and is left as it is. Give that file to "
+                "`killtime run` to finish it, or delete it.\n",
+                *path);
+}
+
+static int tell_of_stop(const Session *session, RunState state) {
+    int signal_number = *signals_stop_flag();
+    fprintf(stderr, "%s with %.1f%% of %s done. The work so far is saved in %s.\n",
+            signal_number ? "Interrupted" : "Out of time,", floor(1000 * state.share_done) / 10,
+            session->job->source, state.journal_path);
+    return signal_number ? 128 + signal_number : EXIT_OUT_OF_TIME;
+}
+
+static int simulate_and_write(Session *session) {
+    const RunJob *job = session->job;
+    Progress progress;
+    RunOptions options = session->settings->run;
+    options.watcher = session->settings->is_quiet ? NULL : progress_show;
+    options.context = &progress;
+    Error error = {0};
+    double start = clock_seconds();
+    Run *run = run_open(&session->plan, job->output, &options, &error);
+    if (!run) return cli_fail(&error);
+    tell_of_start(session, run_state(run));
+    progress = progress_begin(run_state(run).share_done);
+
+    Text moved_to = {0};
+    RunEnd end = run_simulate(run, &error);
+    double simulated = clock_seconds();
+    if (end == RUN_DONE) end = run_write(run, &moved_to, &error);
+    progress_clear(&progress);
+
+    RunState state = run_state(run);
+    if (moved_to.length)
+        fprintf(stderr, "The earlier %s came from other inputs, and is kept as %s\n", job->output,
+                moved_to.data);
+    if (session->settings->shows_timings)
+        fprintf(stderr, "Seconds: checking %.4f, simulating %.4f, writing %.4f, journal %.4f\n",
+                job->check_seconds, simulated - start, clock_seconds() - simulated, state.journal_seconds);
+    if (end == RUN_FAILED && error.status == EXIT_FAILED && file_exists(state.journal_path))
+        error_append(&error, "\nThe work saved so far is in %s. The same command goes on from there.",
+                     state.journal_path);
+    int status = end == RUN_DONE     ? EXIT_DONE
+                 : end == RUN_FAILED ? cli_fail(&error)
+                                     : tell_of_stop(session, state);
+    text_free(&moved_to);
+    run_close(run);
+    return status;
+}
+
+/* Without this, going on after a stop would begin by repeating what had finished before it. */
+static bool is_already_finished(Session *session) {
+    const RunJob *job = session->job;
+    if (!session->settings->is_one_of_many || session->settings->run.restart ||
+        file_exists(output_journal_path(&session->arena, job->output, job->scenario->input_hash, job->shard)))
+        return false;
+    Results *results = results_open(job->output, &(Error){0});
+    if (!results) return false;
+    const ResultsHeader *found = results_header(results);
+    bool is_same = strcmp(found->input_hash, job->scenario->input_hash) == 0 &&
+                   strcmp(found->scenario_text, job->scenario->scenario_text) == 0 &&
+                   found->sampler_version == SAMPLER_VERSION && found->shard == job->shard.number &&
+                   found->shard_count == job->shard.count;
+    results_close(results);
+    if (is_same && !session->settings->is_quiet)
+        fprintf(stderr, "%s is already finished, from the same inputs. --restart runs it again.\n",
+                job->output);
+    return is_same;
+}
+
+static int present(Session *session) {
+    const RunJob *job = session->job;
+    const RunSettings *settings = session->settings;
+    if (job->shard.count > 1) {
+        if (!settings->is_quiet)
+            printf("Shard %d of %d: %s\nWhen all are done, `killtime merge` joins them.\n", job->shard.number,
+                   job->shard.count, job->output);
+        return EXIT_DONE;
+    }
+    const char *folder = arena_printf(&session->arena, "plots/%s", path_stem(&session->arena, job->output));
+    return present_results(&(Presentation){.scenario = job->scenario,
+                                           .results_path = job->output,
+                                           .charts_folder = settings->draws_charts ? folder : NULL,
+                                           .is_quiet = settings->is_quiet});
+}
+
+int run_job(const RunJob *job, const RunSettings *settings) {
+    Session session = {job, settings,
+                       plan_make(job->scenario, &job->bounds, job->shard, total_threads(&settings->run))};
+    int status = EXIT_DONE;
+    if (!is_already_finished(&session)) {
+        signals_catch();
+        status = simulate_and_write(&session);
+        signals_release();
+    }
+    if (status == EXIT_DONE) status = present(&session);
+    arena_free(&session.arena);
+    return status;
+}
