@@ -151,8 +151,8 @@ static void add_extremes(Text *out, const ResultsHeader *header, const Digest *d
         if (!is_listed) rows[count++] = digest->greatest.rows[i];
     }
     if (top > 0) rows[0].heading = header->is_duel ? "The attacker wins most:" : "Fastest:";
-    if (count > top)
-        rows[top].heading = header->is_duel ? "The attacker wins least:" : "Slowest of those that end:";
+    const char *slowest = digest->endless_count ? "Slowest of those that end:" : "Slowest:";
+    if (count > top) rows[top].heading = header->is_duel ? "The attacker wins least:" : slowest;
     if (count > 0) figures_add_table(out, header, rows, count);
     text_printf(out, "%s%s cells are not shown; `killtime export` lists them all.\n", count ? "\n" : "",
                 number_grouped(digest->finished - count).text);

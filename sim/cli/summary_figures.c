@@ -38,7 +38,7 @@ static NumberText rounded(double value, int decimals) {
 
 /* With enough decimals that a small margin does not read as none. */
 static NumberText margin(double value) {
-    return rounded(value, value > 0 && value < 0.01 ? (int)fmin(ceil(-log10(value)), 9) : 2);
+    return rounded(value, value > 0 && value < 0.0095 ? (int)fmin(ceil(-log10(value)), 9) : 2);
 }
 
 static const char *time_unit(const ResultsHeader *header) {

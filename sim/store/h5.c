@@ -79,6 +79,12 @@ hid_t h5_create_dataset(hid_t file, const char *name, hid_t type, size_t rank, c
 
 bool h5_close(hid_t id) { return id <= 0 || H5Idec_ref(id) >= 0; }
 
+bool h5_has_bytes_past_end(hid_t file) {
+    haddr_t end = 0;
+    hsize_t size = 0;
+    return H5Fget_eoa(file, &end) >= 0 && H5Fget_filesize(file, &size) >= 0 && size > end;
+}
+
 bool h5_has_shape(hid_t dataset, size_t rank, const uint64_t *extents) {
     hid_t found = H5Dget_space(dataset), wanted = h5_space(rank, extents);
     bool same = H5Sget_simple_extent_ndims(found) == (int)rank && H5Sextent_equal(found, wanted) > 0;

@@ -18,6 +18,7 @@ hid_t h5_create_dataset(hid_t file, const char *name, hid_t type, size_t rank, c
 /* Closes an id of any kind. One that is not above 0 is nothing to close. */
 bool h5_close(hid_t id);
 
+bool h5_has_bytes_past_end(hid_t file);
 bool h5_has_shape(hid_t dataset, size_t rank, const uint64_t *extents);
 bool h5_write_block(hid_t dataset, hid_t type, size_t rank, const Block *block, const void *values);
 bool h5_read_block(hid_t dataset, size_t rank, const Block *block, double *values);

@@ -49,7 +49,11 @@ bool results_is_file(const char *path) {
     return found;
 }
 
-static bool check_bytes(const char *path, Error *error) {
+static bool refuse_checksum(const char *path, Error *error) {
+    return refuse_as_damaged(path, "contents, which no longer match their checksum", error);
+}
+
+static bool check_bytes(const char *path, SealState *seal, Error *error) {
     int descriptor = open_to_read(path);
     if (descriptor < 0) return error_input(error, "cannot read %s: %s", path, strerror(errno));
     struct stat found;
@@ -59,16 +63,19 @@ static bool check_bytes(const char *path, Error *error) {
     else if (!has_signature(descriptor))
         ok = error_input(error, "%s is not a results file; `killtime run` writes those, as results/NAME.h5",
                          path);
-    else if (seal_check(descriptor) == SEAL_BROKEN)
-        ok = refuse_as_damaged(path, "contents, which no longer match their checksum", error);
+    else if ((*seal = seal_check(descriptor)) == SEAL_BROKEN)
+        ok = refuse_checksum(path, error);
     close(descriptor);
     return ok;
 }
 
-static bool open_contents(Results *results, Error *error) {
+static bool open_contents(Results *results, SealState seal, Error *error) {
     results->file = h5_open_file(results->path);
     if (results->file < 0)
         return refuse_as_damaged(results->path, "structure, and it may be cut short", error);
+    /* HDF5 itself leaves nothing past its end, so what lies there was a seal, and damage has reached it. */
+    if (seal == SEAL_MISSING && h5_has_bytes_past_end(results->file))
+        return refuse_checksum(results->path, error);
     if (!header_read(results->file, results->path, &results->header, &results->arena, error)) return false;
     for (int dataset = 0; dataset < DATASET_COUNT; dataset++) {
         Source *source = &results->sources[dataset];
@@ -84,7 +91,8 @@ static bool open_contents(Results *results, Error *error) {
 Results *results_open(const char *path, Error *error) {
     Results *results = memory_zeroed(1, sizeof *results);
     results->path = arena_text(&results->arena, path, strlen(path));
-    if (check_bytes(path, error) && open_contents(results, error)) return results;
+    SealState seal = SEAL_MISSING;
+    if (check_bytes(path, &seal, error) && open_contents(results, seal, error)) return results;
     results_close(results);
     return NULL;
 }

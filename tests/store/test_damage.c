@@ -46,6 +46,16 @@ Test(results_safety, a_changed_byte_or_a_cut_anywhere_is_refused_quietly, .init 
     cr_assert_stderr_eq_str("");
 }
 
+Test(results_safety, a_tail_of_zeros_is_refused_though_it_hides_the_seal) {
+    ResultsHeader header = MADE_HEADER(20, 30);
+    write_made("made.h5", &header, NULL);
+    off_t size = size_of("made.h5");
+    for (off_t kept = size - 16; kept > 8; kept -= 997) {
+        cr_assert(truncate("made.h5", kept) == 0 && truncate("made.h5", size) == 0);
+        assert_contains(refusal_of("made.h5"), "damaged");
+    }
+}
+
 Test(results_safety, what_is_not_a_results_file_is_named_as_such) {
     write_file("empty.h5", "");
     write_file("fight.yaml", "ruleset: sox\n");
