@@ -115,10 +115,13 @@ static void accept(Board *board, Seat *seat, const TileResult *result) {
     OpenBlock *open = seat->open;
     board->busy_count -= seat->is_busy;
     seat->is_busy = false;
-    if (result->failed) halt(board, &result->error);
+    Error error;
+    if (result->failed) {
+        tile_result_error(result, board->plan->scenario, &error);
+        halt(board, &error);
+    }
     if (result->failed || !open) return;
     if (!block_accept(open->block, &seat->tile, result)) {
-        Error error;
         error_failed(&error, "a tile came back damaged");
         halt(board, &error);
         forget_block(board, open); /* part of the tile is in it, so it must not be saved */

@@ -121,7 +121,7 @@ static bool probe_sweep(const RunPlan *plan, Simd simd, Cost *cost, Error *error
         ok = probe_block(&probe, cost);
         block_free(probe.block);
     }
-    if (!ok) *error = probe.result.error;
+    if (!ok) tile_result_error(&probe.result, plan->scenario, error);
     text_free(&probe.result.tallies);
     worker_free(probe.worker);
     return ok;

@@ -101,10 +101,7 @@ static bool refuse(const Scenario *scenario, uint64_t index, const char *reason,
         text_add(&message, ")");
     }
     text_printf(&message, ": %s. Use the engine `sample`, or `auto` to sample only where needed", reason);
-    if (scenario->engine_given)
-        place_report(error, scenario->engine_given->place, "%s", message.data);
-    else
-        error_input(error, "%s", message.data);
+    error_input(error, "%s", message.data);
     text_free(&message);
     return false;
 }
@@ -134,4 +131,12 @@ void worker_do(Worker *worker, const Tile *tile, const atomic_int *yield, TileRe
     result->done = 0;
     text_clear(&result->tallies);
     result->failed = !(tile->is_exact ? solve : sample)(worker, tile, yield, result);
+}
+
+void tile_result_error(const TileResult *result, const Scenario *scenario, Error *error) {
+    bool is_refusal = result->error.status == EXIT_BAD_INPUT && !result->error.has_place;
+    if (is_refusal && scenario->engine_given)
+        place_report(error, scenario->engine_given->place, "%s", result->error.message);
+    else
+        *error = result->error;
 }

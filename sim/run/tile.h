@@ -21,6 +21,10 @@ typedef struct {
     Error error;
 } TileResult;
 
+/* A failed tile's error. A refusal is given its place here, since another rank does not know the user's file.
+ */
+void tile_result_error(const TileResult *result, const Scenario *scenario, Error *error);
+
 /* One per thread. It keeps a pointer to the plan, and the cells of its last block loaded. */
 typedef struct Worker Worker;
 Worker *worker_create(const RunPlan *plan, Simd simd);
