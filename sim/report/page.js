@@ -1,0 +1,37 @@
+// Brings the page to life. Without scripts it still has the verdict, every chart, and the inputs.
+
+// One chart at a time, chosen by its title. Print shows them all.
+function startGallery(gallery) {
+  const figures = [...gallery.querySelectorAll('figure')];
+  const buttons = figures.map(figure =>
+    element('button', {type: 'button', click: () => show(figure)}, figure.querySelector('img').alt));
+  function show(chosen) {
+    figures.forEach((figure, i) => {
+      figure.classList.toggle('behind', figure !== chosen);
+      buttons[i].setAttribute('aria-pressed', figure === chosen);
+    });
+  }
+  const enlarge = element('button', {type: 'button', class: 'enlarge', 'aria-pressed': false,
+                                     click: () => enlarge.setAttribute('aria-pressed', gallery.classList.toggle('large'))},
+                          'Enlarge');
+  gallery.prepend(element('div', {class: 'titles', role: 'group', 'aria-label': 'Charts'}, buttons));
+  gallery.append(enlarge);
+  gallery.classList.add('live');
+  show(figures[0]);
+}
+
+// Paper cannot be unfolded, so what belongs on it is opened for as long as printing takes.
+function startPrinting() {
+  let opened = [];
+  addEventListener('beforeprint', () => {
+    opened = [...document.querySelectorAll('details.printed:not([open])')];
+    for (const details of opened) details.open = true;
+  });
+  addEventListener('afterprint', () => {
+    for (const details of opened) details.open = false;
+  });
+}
+
+for (const gallery of document.querySelectorAll('.gallery')) startGallery(gallery);
+if (cells.length) startExplorer(document.getElementById('distributions'), startTable(document.getElementById('table')));
+startPrinting();
