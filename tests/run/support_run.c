@@ -39,7 +39,8 @@ static void add_cells(const char *path, Text *bytes) {
 }
 
 bool results_are_same(const char *path, const char *other_path) {
-    Text one = {0}, other = {0};
+    Text file = read_bytes(path), other_file = read_bytes(other_path), one = {0}, other = {0};
+    if (file.length == other_file.length && memcmp(file.data, other_file.data, file.length) == 0) return true;
     add_cells(path, &one);
     add_cells(other_path, &other);
     bool same = one.length == other.length && memcmp(text_string(&one), text_string(&other), one.length) == 0;

@@ -4,7 +4,6 @@
 #include "run/run.h"
 #include "run/support_run.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -50,14 +49,29 @@ static void work_haphazardly(const char *path, RunPlan plan, unsigned seed, int 
     journal_close(journal);
 }
 
-/* Gives the share that was already done. Without `writes` the finished work stays in the journal. */
-static double finish(const RunPlan *plan, const char *output, bool writes) {
+/* These two give the share that was already done. This one leaves the finished work in the journal. */
+static double finish_journal(const char *path, RunPlan plan) {
+    Journal *journal = continue_journal(path, &plan);
+    Board *board = board_create(&plan, journal, &(BoardOptions){.local_seats = 1, .tile_seconds = 1000});
+    double share_done = board_state(board).share_done;
+    Worker *worker = worker_create(&plan, SIMD_AUTO);
+    TileResult result = {0};
+    Tile tile;
+    for (const TileResult *last = NULL; board_swap(board, 0, last, &tile) == DEAL_TILE; last = &result)
+        worker_do(worker, &tile, NULL, &result);
+    worker_free(worker);
+    text_free(&result.tallies);
+    board_free(board);
+    journal_close(journal);
+    return share_done;
+}
+
+static double finish_run(const RunPlan *plan, const char *output) {
     Error error = {0};
     Text moved_to = {0};
     Run *run = run_open(plan, output, &(RunOptions){.threads = 1, .save_seconds = 1000}, &error);
     double share_done = run ? run_state(run).share_done : 0;
-    if (!run || run_simulate(run, &error) != RUN_DONE ||
-        (writes && run_write(run, &moved_to, &error) != RUN_DONE))
+    if (!run || run_simulate(run, &error) != RUN_DONE || run_write(run, &moved_to, &error) != RUN_DONE)
         cr_assert_fail("%s", error.message);
     run_close(run);
     return share_done;
@@ -152,12 +166,12 @@ Test(dealing, no_order_or_cut_of_tiles_changes_a_table) {
     for (size_t kind = 0; kind < COUNT_OF(KINDS); kind++) {
         RunPlan plan = plan_of(test_printf("%s%s", SWEEP, KINDS[kind]), WHOLE, 1);
         const char *plain = test_printf("plain%zu.h5", kind), *cut = test_printf("cut%zu.h5", kind);
-        finish(&plan, plain, true);
+        finish_run(&plan, plain);
         for (unsigned seed = 1; seed <= 3; seed++) {
             plan.block_cells = 7 * seed * seed;
             plan.grain = 64;
             work_haphazardly(journal_path(&plan, cut), plan, seed, 1000);
-            cr_assert_eq(finish(&plan, cut, true), 1);
+            cr_assert_eq(finish_run(&plan, cut), 1);
             assert_same_results(plain, cut);
         }
     }
@@ -169,9 +183,9 @@ static void cut_at_every_byte(const char *scenario_text) {
     plan.block_cells = 2;
     plan.grain = 64;
     Text expected = {0}, found = {0};
-    finish(&plan, "plain.h5", false);
-    pack_cells(journal_of("plain.h5"), plan, &expected);
-    finish(&plan, "plain.h5", true);
+    finish_journal("plain", plan);
+    pack_cells("plain", plan, &expected);
+    finish_run(&plan, "plain.h5");
 
     work_haphazardly("whole", plan, 1, 2);
     Text whole = read_bytes("whole");
@@ -180,13 +194,14 @@ static void cut_at_every_byte(const char *scenario_text) {
     int different_shares = 0;
     for (size_t length = 0; length <= whole.length; length++) {
         write_bytes(path, whole.data, length);
-        double share = finish(&plan, "cut.h5", false);
+        double share = finish_journal(path, plan);
         pack_cells(path, plan, &found);
         if (!same_bytes(&found, &expected) || share < last_share) cr_assert_fail("cut at %zu", length);
         if (share == last_share) continue;
         last_share = share;
         different_shares++;
-        finish(&plan, "cut.h5", true);
+        write_bytes(path, whole.data, length);
+        finish_run(&plan, "cut.h5");
         assert_same_results("plain.h5", "cut.h5");
     }
     cr_assert_eq(last_share, 1);
@@ -209,13 +224,13 @@ Test(dealing, a_damaged_byte_anywhere_loses_work_but_changes_no_tally) {
     work_haphazardly("whole", plan, 2, 1);
     Text whole = read_bytes("whole"), expected = {0}, found = {0};
     pack_cells("whole", plan, &expected);
-    const char *path = journal_path(&plan, "out.h5");
+    const char *path = "damaged";
     enum { PAST_THE_VERSION = 12 };
     for (size_t at = PAST_THE_VERSION; at < whole.length; at++) {
         whole.data[at] ^= 0x10;
         write_bytes(path, whole.data, whole.length);
         whole.data[at] ^= 0x10;
-        double share = finish(&plan, "out.h5", false);
+        double share = finish_journal(path, plan);
         pack_cells(path, plan, &found);
         if (!same_bytes(&found, &expected) || share == 1) cr_assert_fail("byte %zu", at);
     }
