@@ -1,6 +1,14 @@
 /* A fighter's state between hits: where it starts, how it reads, and how it recovers. */
 #include "scalar.h"
 
+#include <string.h>
+
+int32_t kt_layer_find(const kt_combatant *combatant, const char *name) {
+    for (int32_t layer = 0; layer < combatant->layer_count; layer++)
+        if (combatant->layers[layer].name && strcmp(combatant->layers[layer].name, name) == 0) return layer;
+    return -1;
+}
+
 kt_fighter kt_fighter_start(const kt_combatant *combatant) {
     kt_fighter fighter = {.combatant = combatant};
     for (int32_t layer = 0; layer < combatant->layer_count; layer++)
@@ -12,7 +20,18 @@ kt_fighter kt_fighter_start(const kt_combatant *combatant) {
 kt_out kt_fighter_out(const kt_fighter *fighter) { return (kt_out)fighter->slots[SLOT_OUT]; }
 
 kt_amount kt_fighter_left(const kt_fighter *fighter, int32_t layer) {
-    return fighter->slots[slot_left(layer)];
+    return layer < 0 ? 0 : fighter->slots[slot_left(layer)];
+}
+
+int32_t kt_fighter_effect_rounds(const kt_fighter *fighter, int32_t effect) {
+    return (int32_t)fighter->slots[slot_effect(fighter->combatant, effect)];
+}
+
+kt_amount kt_fighter_restore(kt_fighter *fighter, int32_t layer, kt_amount amount) {
+    if (layer < 0 || amount < 0 || kt_fighter_out(fighter) != KT_STANDING) return 0;
+    const kt_layer *pool = &fighter->combatant->layers[layer];
+    if (pool->kind != KT_LAYER_POOL) return 0;
+    return amount - step_refill(&fighter->slots[slot_left(layer)], pool->size, amount);
 }
 
 int32_t kt_fighter_condition(const kt_fighter *fighter) {

@@ -4,7 +4,7 @@
  * is the caller's: pick an outcome, roll its dice, and give both to kt_hit_resolve.
  *
  * Structs grow into their `reserved` words, and zero always means "as before". Start each one from zero or
- * from its defaults function.
+ * from its defaults function. Names are for people, and may be NULL.
  */
 #ifndef KILLTIME_H
 #define KILLTIME_H
@@ -18,6 +18,8 @@ extern "C" {
 #endif
 
 #define KT_VERSION "1.0.0"
+#define KT_VERSION_MAJOR 1
+#define KT_VERSION_MINOR 0
 
 enum {
     KT_MAX_LAYERS = 16,
@@ -135,6 +137,7 @@ typedef struct kt_stage {
 typedef struct kt_route {
     int32_t stage_count;
     const kt_stage *stages;
+    uint64_t reserved[1];
 } kt_route;
 
 /* Damage over time, as its sufferer meets it. It strikes at each round's end, as a flat part. */
@@ -194,6 +197,7 @@ typedef struct kt_action {
 /* An entry of a rotation: one action for `repeat` rounds. */
 typedef struct kt_turn {
     int32_t action, repeat;
+    uint64_t reserved[2];
 } kt_turn;
 
 /* Fights --------------------------------------------------------------------------------------------------
@@ -228,6 +232,7 @@ typedef enum kt_targeting { KT_TARGET_FOCUS, KT_TARGET_WEAKEST, KT_TARGET_RANDOM
 typedef struct kt_side {
     int32_t member_count;
     const kt_combatant *members;
+    uint64_t reserved[2];
 } kt_side;
 
 typedef struct kt_matchup {
@@ -258,7 +263,8 @@ kt_damage_bounds kt_matchup_bounds(const kt_matchup *matchup);
 
 enum { KT_STATE_SLOTS = 1 + 2 * KT_MAX_LAYERS + KT_MAX_EFFECTS };
 
-/* One combatant's state. Copy it freely, and read `slots` through the functions below. */
+/* One combatant's state. Copy it freely, and read `slots` through the functions below. After loading one from
+ * a saved game, set `combatant` again. */
 typedef struct kt_fighter {
     const kt_combatant *combatant;
     kt_amount slots[KT_STATE_SLOTS];
@@ -276,20 +282,29 @@ typedef struct kt_hit {
     uint64_t reserved[4];
 } kt_hit;
 
+/* The index of the layer with this name, or -1. A layer that would do nothing may have been left out. */
+int32_t kt_layer_find(const kt_combatant *combatant, const char *name);
+
 kt_fighter kt_fighter_start(const kt_combatant *combatant);
 kt_out kt_fighter_out(const kt_fighter *fighter);
-kt_amount kt_fighter_left(const kt_fighter *fighter, int32_t layer);
-int32_t kt_fighter_condition(const kt_fighter *fighter); /* index into its conditions */
+kt_amount kt_fighter_left(const kt_fighter *fighter, int32_t layer); /* 0 for layer -1 */
+int32_t kt_fighter_condition(const kt_fighter *fighter);             /* index into its conditions */
+
+/* How many more times a timed effect will strike. */
+int32_t kt_fighter_effect_rounds(const kt_fighter *fighter, int32_t effect);
+
+/* Heals a pool, and gives how much fitted. One who is out is left as is. */
+kt_amount kt_fighter_restore(kt_fighter *fighter, int32_t layer, kt_amount amount);
 
 /* The attack that `attacker` makes as it stands now on member `target` of a side of `target_count`. */
 const kt_attack *kt_attack_find(const kt_action *action, const kt_fighter *attacker, int32_t target,
                                 int32_t target_count);
 
-/* The outcome for `luck`, which is uniform from 0 up to but not including 1. */
-const kt_outcome *kt_attack_pick(const kt_attack *attack, double luck);
+/* The outcome for `luck`, which is uniform over 32 bits. */
+const kt_outcome *kt_attack_pick(const kt_attack *attack, uint32_t luck);
 
-/* Applies one shot, hit or miss. `dice_total` is a roll of the outcome's dice. One who is out is left as is.
- */
+/* Applies one shot, hit or miss. The outcome must be from an attack found for this target, since its route
+ * indexes the target's layers. `dice_total` is a roll of its dice. One who is out is left as is. */
 kt_hit kt_hit_resolve(kt_fighter *target, const kt_outcome *outcome, kt_amount dice_total);
 
 /* A round ends with kt_effect_tick for each of a fighter's effects, then kt_round_end. */

@@ -59,10 +59,10 @@ const kt_attack *kt_attack_find(const kt_action *action, const kt_fighter *attac
     return &action->attacks[condition * target_count + target];
 }
 
-const kt_outcome *kt_attack_pick(const kt_attack *attack, double luck) {
+const kt_outcome *kt_attack_pick(const kt_attack *attack, uint32_t luck) {
     const kt_outcome *picked = NULL;
     double reached = 0;
-    for (int32_t i = 0; i < attack->outcome_count && (!picked || luck >= reached); i++) {
+    for (int32_t i = 0; i < attack->outcome_count && (!picked || luck * 0x1p-32 >= reached); i++) {
         if (attack->outcomes[i].chance > 0) picked = &attack->outcomes[i];
         reached += attack->outcomes[i].chance;
     }

@@ -9,8 +9,6 @@
 /* Raise it whenever a seed's counts change. */
 enum { SAMPLER_VERSION = 1 };
 
-#define MAX_TRIALS UINT64_C(100000000000000)
-
 typedef enum { SIMD_AUTO, SIMD_AVX512, SIMD_AVX2, SIMD_OFF } Simd;
 
 bool simd_is_supported(Simd simd);

@@ -123,6 +123,7 @@ Test(core_fighter, a_timed_effect_is_refreshed_and_never_stacks) {
     kt_hit_resolve(&fighter, &burn, 0);
     cr_assert(kt_effect_tick(&fighter, 0, &hit));
     kt_hit_resolve(&fighter, &burn, 0);
+    cr_assert_eq(kt_fighter_effect_rounds(&fighter, 0), 3);
     while (kt_effect_tick(&fighter, 0, &hit)) cr_assert_eq(hit.harm, 4);
     cr_assert_eq(kt_fighter_left(&fighter, 0), 100 - 4 * 4);
 }
@@ -179,4 +180,25 @@ Test(core_fighter, the_check_names_what_is_unsound) {
     assert_contains(kt_matchup_check(&matchup), "not there");
     layers[0].size = 0;
     assert_contains(kt_matchup_check(&matchup), "starts the fight out");
+}
+
+Test(core_fighter, a_game_can_heal_a_pool_by_name_but_not_raise_the_dead) {
+    const kt_layer layers[] = {{.size = 1}, {"health", .size = 10, .ends = KT_KILLED}};
+    kt_combatant combatant = combatant_of(layers, 2);
+    kt_fighter fighter = kt_fighter_start(&combatant);
+    hit_with(&fighter, IN_ORDER, 2, 5, 0);
+    cr_assert_eq(kt_fighter_restore(&fighter, kt_layer_find(&combatant, "health"), 9), 4);
+    cr_assert_eq(kt_fighter_restore(&fighter, kt_layer_find(&combatant, "shield"), 9), 0);
+    hit_with(&fighter, IN_ORDER, 2, 10, 0);
+    cr_assert_eq(kt_fighter_restore(&fighter, 1, 9), 0);
+    cr_assert_eq(kt_fighter_left(&fighter, -1), 0);
+}
+
+Test(core_fighter, luck_picks_outcomes_by_their_chances) {
+    const kt_outcome outcomes[] = {{.chance = 0}, {.chance = 0.25}, {.chance = 0.75}, {.chance = 0}};
+    const kt_attack attack = {4, outcomes};
+    cr_assert_eq(kt_attack_pick(&attack, 0), &outcomes[1]);
+    cr_assert_eq(kt_attack_pick(&attack, 0x3fffffff), &outcomes[1]);
+    cr_assert_eq(kt_attack_pick(&attack, 0x40000000), &outcomes[2]);
+    cr_assert_eq(kt_attack_pick(&attack, UINT32_MAX), &outcomes[2]);
 }
