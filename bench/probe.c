@@ -1,7 +1,8 @@
 /* Measurements that need the inside of the program. Each prints its figures on one line.
  *
- *   probe shots SCENARIO    mean shots a trial, hit or miss, and mean rounds, on the scalar core
+ *   probe shots SCENARIO    mean shots a trial (hit or miss), mean rounds, and trials, on the scalar core
  *   probe exact SCENARIO    median seconds for a fresh solver to solve the first cell, and its mean rounds
+ *   probe kernels SIMD      the kernels that a run with that --simd uses
  *   probe words SIMD        random words a second, from the kernel that draws them and nothing else
  */
 #include "base/clock.h"
@@ -28,7 +29,7 @@ static void print_shots(const Cell *cell) {
         rounds += result.ended ? result.rounds : 0;
     }
     trial_runner_free(runner);
-    printf("%.9g %.9g\n", shots / TRIALS, rounds / ended);
+    printf("%.9g %.9g %d\n", shots / TRIALS, rounds / ended, TRIALS);
 }
 
 static int compare_seconds(const void *a, const void *b) {
@@ -62,11 +63,15 @@ static bool print_exact(const Scenario *scenario, const Cell *cell, Error *error
     return true;
 }
 
-static void print_words(const char *set) {
+static Simd simd_named(const char *name) {
+    Simd simd = SIMD_OFF;
+    while (simd > SIMD_AUTO && strcmp(simd_name(simd), name) != 0) simd--;
+    return simd_resolve(simd);
+}
+
+static void print_words(Simd simd) {
     enum { LANES = 1024, CALLS = 100000 };
     static _Alignas(64) uint16_t offsets[LANES], rows[WORDS_PER_CALL][LANES];
-    Simd simd = SIMD_OFF;
-    while (simd > SIMD_AUTO && strcmp(simd_name(simd), set) != 0) simd--;
     const Kernels *kernels = simd_kernels(simd);
     double started = clock_seconds();
     for (uint32_t call = 0; call < CALLS; call++)
@@ -96,9 +101,11 @@ static bool probe_scenario(const char *what, const char *path, Error *error) {
 int main(int argc, char **argv) {
     Error error = {0};
     if (argc != 3)
-        error_set(&error, EXIT_BAD_INPUT, "usage: probe shots|exact SCENARIO, or probe words SIMD");
+        error_set(&error, EXIT_BAD_INPUT, "usage: probe shots|exact SCENARIO, or probe kernels|words SIMD");
     else if (strcmp(argv[1], "words") == 0)
-        print_words(argv[2]);
+        print_words(simd_named(argv[2]));
+    else if (strcmp(argv[1], "kernels") == 0)
+        puts(simd_name(simd_named(argv[2])));
     else
         probe_scenario(argv[1], argv[2], &error);
     if (error.status) fprintf(stderr, "%s\n", error.message);

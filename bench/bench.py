@@ -1,0 +1,40 @@
+"""Measures Killtime's speed and memory. Exits 1 if an answer is wrong or a figure is short of its goal."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import limits
+import speed
+from harness import Bench
+
+SECTIONS = {section.__name__: section for section in [
+    speed.speed, speed.numpy, speed.shots, speed.threads, speed.exact,
+    limits.demo, limits.tune, limits.scale, limits.journal]}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of: {', '.join(SECTIONS)}; all by default")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--simd", choices=["auto", "avx512", "avx2", "off"], default="auto")
+    parser.add_argument("--repeats", type=int, default=5, help="interleaved runs of each contender")
+    options = parser.parse_args()
+    for name in options.sections:
+        if name not in SECTIONS:
+            parser.error(f"unknown section '{name}'")
+
+    with tempfile.TemporaryDirectory(dir=options.build) as scratch:
+        bench = Bench(options.build.resolve(), Path(scratch).resolve(), options.simd, options.repeats)
+        bench.simd = bench.probe_text("kernels", options.simd)
+        print(f"Kernels: {bench.simd}. Times are medians of {bench.repeats} interleaved runs of the whole process.")
+        for name in options.sections or SECTIONS:
+            print(f"\n{SECTIONS[name].__doc__}", flush=True)
+            SECTIONS[name](bench)
+    print(f"\nFigures short of their goal: {bench.short}")
+    return 1 if bench.short else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

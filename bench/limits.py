@@ -1,0 +1,47 @@
+"""Time and memory against stated limits."""
+
+import re
+
+from harness import ROOT, Bench, agree
+
+OWN_CASES = ROOT / "bench/cases"
+
+
+def scale(bench: Bench) -> None:
+    """Sweeps of 200 trials a cell, on two threads"""
+    scenario = OWN_CASES / "million.yaml"
+    small = bench.simulate(scenario, "--set", "defender.athletics=0", threads=2)
+    small_rows = bench.summary()
+    large = bench.simulate(scenario, threads=2)
+    export = bench.killtime("export", "out.h5")
+    agree("the cells exported", export.out.count("\n") - 1, 10 * len(small_rows), 0)
+    agree("a cell in both sweeps", float(export.out.splitlines()[1].split(",")[list(small_rows[0]).index("mean_rounds")]),
+          float(small_rows[0]["mean_rounds"]), 0)
+    bench.show("10^6 cells", large.seconds, "s", most=40)
+    bench.show("", large.mebibytes, "MiB", most=256)
+    bench.show("time, against 10^5 cells", large.seconds / small.seconds, "x", most=13)
+    bench.show("memory, against 10^5 cells", large.mebibytes / small.mebibytes, "x", most=1.5)
+    plot = bench.killtime("plot", "out.h5")
+    bench.show("exporting their summary", export.seconds, "s")
+    bench.show("plotting them", plot.seconds, "s")
+
+
+def journal(bench: Bench) -> None:
+    """The journal's share of a 30-second run on one thread, by the run's own clock"""
+    stopped = bench.simulate(ROOT / "tests/cases/bench-sweep.yaml", "--trials", 10**9, "--max-time", "30s",
+                             "--timings", status=4)
+    seconds = float(re.findall(r"journal ([0-9.]+)", stopped.err)[0])
+    bench.show("encoding, writing and syncing", 100 * seconds / stopped.seconds, "%", most=2)
+
+
+def tune(bench: Bench) -> None:
+    """Tuning six coupled values over a sweep of ranks"""
+    tuned = bench.killtime("tune", OWN_CASES / "tune.yaml", "-o", "tuned.yaml")
+    bench.killtime("run", "tuned.yaml", "--engine", "exact", "--no-charts")  # exits 0 only if the targets are met
+    bench.show("tune", tuned.seconds, "s", most=20)
+
+
+def demo(bench: Bench) -> None:
+    """The demo"""
+    finished, = bench.interleave(lambda: bench.killtime("run", ROOT / "configs/sniper.yaml"))
+    bench.show("the run, its charts and its report", finished.seconds, "s", most=3)
