@@ -11,6 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { CELLS_WORTH_TELLING = 100000 }; /* checking that many takes about a second */
+
 static bool read_settings(const Arguments *arguments, RunSettings *settings, Shard *shard, Error *error) {
     static const Simd SIMD_CHOICES[] = {SIMD_AUTO, SIMD_AVX512, SIMD_AVX2, SIMD_OFF};
     *settings = (RunSettings){.run = {.simd = SIMD_CHOICES[argument_choice(arguments, "simd")],
@@ -82,7 +84,8 @@ static bool choose_output(const Arguments *arguments, RunJob *job, Error *error)
     return true;
 }
 
-static bool check_job(const Arguments *arguments, RunJob *jobs, size_t index, int threads, Error *error) {
+static bool check_job(const Arguments *arguments, RunJob *jobs, size_t index, const RunSettings *settings,
+                      Error *error) {
     RunJob *job = &jobs[index];
     double start = clock_seconds();
     job->scenario = inputs_load_scenario(arguments, job->source, error);
@@ -91,8 +94,11 @@ static bool check_job(const Arguments *arguments, RunJob *jobs, size_t index, in
         if (other->output && strcmp(other->output, job->output) == 0)
             return error_input(error, "%s and %s would both write %s; rename one, or run them apart with -o",
                                other->source, job->source, job->output);
-    bool ok =
-        present_check(job->scenario, error) && survey_cells(job->scenario, threads, &job->bounds, error);
+    uint64_t cells = job->scenario->sweep.cell_count;
+    if (cells >= CELLS_WORTH_TELLING && !settings->is_quiet)
+        fprintf(stderr, "Checking the %s cells of %s\n", number_grouped(cells).text, job->source);
+    bool ok = present_check(job->scenario, error) &&
+              survey_cells(job->scenario, settings->run.threads, &job->bounds, error);
     job->check_seconds = clock_seconds() - start;
     return ok;
 }
@@ -136,7 +142,7 @@ static int lead(const Arguments *arguments, const RunSettings *settings, Shard s
     int status = EXIT_DONE;
     for (size_t i = 0; i < count; i++) {
         jobs[i] = (RunJob){.source = arguments->operands[i], .shard = shard};
-        int own = check_job(arguments, jobs, i, settings->run.threads, &error) ? EXIT_DONE : cli_fail(&error);
+        int own = check_job(arguments, jobs, i, settings, &error) ? EXIT_DONE : cli_fail(&error);
         if (own > status) status = own;
     }
     if (status == EXIT_DONE)

@@ -50,9 +50,7 @@ static Results *open_snapshot(const char *journal_path, Error *error) {
     Journal *journal = journal_read_path(journal_path, error);
     Results *results = journal ? transcribe_snapshot(journal, journal_path, error) : NULL;
     journal_close(journal);
-    if (results)
-        fprintf(stderr, "Note: this is the unfinished run in %s. Cells that are not done are pending.\n",
-                journal_path);
+    if (results) fprintf(stderr, "Note: this is the unfinished run in %s.\n", journal_path);
     return results;
 }
 

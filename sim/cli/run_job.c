@@ -91,8 +91,8 @@ static void tell_of_start(Session *session, RunState state) {
 
 static int tell_of_stop(const Session *session, RunState state) {
     int signal_number = *signals_stop_flag();
-    fprintf(stderr, "%s with %.1f%% of %s done. The work so far is saved in %s.\n",
-            signal_number ? "Interrupted" : "Out of time,", floor(1000 * state.share_done) / 10,
+    fprintf(stderr, "%s, with %.1f%% of %s done. The work so far is saved in %s.\n",
+            signal_number ? "Interrupted" : "Out of time", floor(1000 * state.share_done) / 10,
             session->job->source, state.journal_path);
     return signal_number ? 128 + signal_number : EXIT_OUT_OF_TIME;
 }

@@ -49,12 +49,13 @@ Block *block_create(const RunPlan *plan, uint64_t number) {
 
 uint64_t block_grain(const Block *block) { return block->look ? block->plan->grain : 1; }
 
-void block_deal(Block *block, uint64_t shares, Tile *tile) {
+void block_deal(Block *block, uint64_t shares, uint64_t most, Tile *tile) {
     uint64_t grain = block_grain(block), total = block->undealt.total;
     uint64_t grains = (total / shares + grain / 2) / grain, share = (grains ? grains : 1) * grain;
+    if (shares == 1 || share + grain / 2 > total) share = total;
     tile->block = block->number;
     tile->is_exact = block->look == 0;
-    tile->span = spans_take(&block->undealt, shares == 1 || share + grain / 2 > total ? total : share);
+    tile->span = spans_take(&block->undealt, share < most ? share : most);
     for (size_t i = 0; i < block->size; i++) tile->wanted[i] = block->statuses[i] == STATUS_PENDING;
 }
 

@@ -27,8 +27,8 @@ void block_free(Block *block);
 /* The least work that is worth a tile in this stage. */
 uint64_t block_grain(const Block *block);
 
-/* Deals one of `shares` equal parts of what is undealt, of which there must be some. */
-void block_deal(Block *block, uint64_t shares, Tile *tile);
+/* Deals one of `shares` equal parts of what is undealt, of which there must be some, but at most `most`. */
+void block_deal(Block *block, uint64_t shares, uint64_t most, Tile *tile);
 
 /* Adds a tile's tallies, takes back what it left, and moves on when the stage is over. False if unsound. */
 bool block_accept(Block *block, const Tile *tile, const TileResult *result);

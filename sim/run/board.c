@@ -150,13 +150,21 @@ static OpenBlock *open_next_block(Board *board) {
     return board->open = open;
 }
 
+static uint64_t long_tile(const Board *board) { return LONG_GRAINS * board->plan->grain; }
+
 static OpenBlock *find_work(Board *board, const Seat *seat) {
     if (seat->open && seat->open->block->undealt.total) return seat->open;
-    if (board->unopened) return open_next_block(board);
     OpenBlock *best = NULL;
     for (OpenBlock *open = board->open; open; open = open->next)
         if (open->block->undealt.total > (best ? best->block->undealt.total : 0)) best = open;
-    return best;
+    bool is_worth_joining = best && best->block->look > long_tile(board);
+    return board->unopened && !is_worth_joining ? open_next_block(board) : best;
+}
+
+/* A long block is left with a part for every seat. */
+static uint64_t largest_tile(const Board *board, const Block *block) {
+    uint64_t part = (block->look + (uint64_t)board->seat_count - 1) / (uint64_t)board->seat_count;
+    return part > long_tile(board) ? part : long_tile(board);
 }
 
 /* How many of the idle seats, the caller's among them, fall to each block that has work to give. */
@@ -185,7 +193,7 @@ static Deal deal(Board *board, Seat *seat) {
         ask_for_work(board);
         return DEAL_LATER;
     }
-    block_deal(open->block, idle_seats_per_block(board), &seat->tile);
+    block_deal(open->block, idle_seats_per_block(board), largest_tile(board, open->block), &seat->tile);
     double time_left = board->options.deadline > 0 ? board->options.deadline - clock_seconds() : INFINITY;
     seat->tile.seconds = fmax(fmin(board->options.tile_seconds, time_left), SHORTEST_TILE_SECONDS);
     seat->open = open;

@@ -1,8 +1,9 @@
 /* Deals tiles to seats, one for each thread of each rank, and keeps what comes back. Any thread may call it.
  *
- * A seat keeps to its block, then begins the next one, and joins another seat's only when none is left. So
- * about as many blocks are open as there are seats. A seat that finds nothing to do asks a busy one to
- * give back the rest of its tile, and they share that.
+ * A seat keeps to its block, then begins the next one, so at most as many blocks are open as there are seats.
+ * It joins another seat's block when none is left, or when blocks are long, so that these finish one by one
+ * and there is something to look at early. A seat that finds nothing to do asks a busy one to give back the
+ * rest of its tile, and they share that.
  */
 #pragma once
 

@@ -275,7 +275,7 @@ static Scenario *read_job(const Cluster *cluster, const Text *job, Simd simd, Ru
         error_failed(error, "rank %d runs another version of Killtime than rank 0", cluster->rank);
     else if (!simd_is_supported(simd))
         error_failed(error, "the processor of rank %d lacks %s", cluster->rank, simd_name(simd));
-    else if (!(scenario = plan_from_recipe(&recipe, "the scenario", plan, error)))
+    else if (!(scenario = plan_from_recipe(&recipe, "the leader's job", plan, error)))
         error->status = EXIT_FAILED; /* the leader read it, so the input is not at fault */
     arena_free(&arena);
     return scenario;

@@ -34,11 +34,9 @@ typedef struct {
 /* Does a tile of at most `most` of the block's work, and gives the time it took, or -1. */
 static double time_tile(Probe *probe, uint64_t most) {
     Tile tile = {.seconds = probe->tile_seconds};
-    block_deal(probe->block, 1, &tile);
-    Tile cut = tile;
-    if (most < cut.span.count) cut.span.count = most;
+    block_deal(probe->block, 1, most, &tile);
     double start = processor_seconds();
-    worker_do(probe->worker, &cut, NULL, &probe->result);
+    worker_do(probe->worker, &tile, NULL, &probe->result);
     double seconds = processor_seconds() - start;
     return !probe->result.failed && block_accept(probe->block, &tile, &probe->result) ? seconds : -1;
 }

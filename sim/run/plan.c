@@ -4,7 +4,8 @@
 
 enum {
     STRIPES_PER_SHARD = 8,       /* enough to even out a sweep whose cost drifts along its first axis */
-    FEWEST_SHARING_ROLLS = 16,   /* a block is not cut below this for the sake of threads */
+    FEWEST_SHARING_ROLLS = 8,    /* blocks of fewer cells are markedly slower */
+    EARLY_LOOKS = 8,             /* a long run has at least this many blocks, if they can be that small */
     MAX_BLOCK_BYTES = 256 << 20, /* of tallies */
     GRAIN_SHOTS = 1 << 22,       /* at the sweep's worst; most trials are far shorter */
     SMALLEST_GRAIN = 64
@@ -33,14 +34,18 @@ static size_t largest_block(const TallyLayout *layout) {
     return greatest(1, least(MAX_BLOCK_CELLS, MAX_BLOCK_BYTES / bytes));
 }
 
-/* Threads that share a block must each load its cells, so the blocks come out even, a few for each thread. */
+/* Threads that share a block must each load its cells, so short blocks come out even, a few for each thread.
+ */
 static size_t choose_block_cells(const RunPlan *plan, uint64_t threads) {
     uint64_t most = least(sampler_cells_per_tile(&plan->layout, &plan->bounds, plan->likely_trials),
                           largest_block(&plan->layout));
     uint64_t cells = plan->cell_count;
     if (most <= 1 || cells <= 1) return 1;
-    uint64_t blocks = divide_up(cells, most * threads) * threads;
-    return greatest(divide_up(cells, blocks), least(least(most, cells), FEWEST_SHARING_ROLLS));
+    uint64_t blocks = plan->likely_trials > LONG_GRAINS * plan->grain
+                          ? greatest(divide_up(cells, most), EARLY_LOOKS)
+                          : divide_up(cells, most * threads) * threads;
+    blocks = least(blocks, greatest(divide_up(cells, most), cells / FEWEST_SHARING_ROLLS));
+    return divide_up(cells, blocks);
 }
 
 RunPlan plan_make(const Scenario *scenario, const SweepBounds *bounds, Shard shard, int threads) {
@@ -53,8 +58,8 @@ RunPlan plan_make(const Scenario *scenario, const SweepBounds *bounds, Shard sha
                     .likely_trials = likely_trials(scenario),
                     .grain = SMALLEST_GRAIN};
     plan.cell_count = cells_of_shard(cells, plan.stripe_cells, shard);
-    plan.block_cells = choose_block_cells(&plan, (uint64_t)threads);
     while (2 * plan.grain <= GRAIN_SHOTS / greatest(bounds->shots_per_trial, 1)) plan.grain *= 2;
+    plan.block_cells = choose_block_cells(&plan, (uint64_t)threads);
     return plan;
 }
 
@@ -114,7 +119,10 @@ bool plan_adopt_blocks(RunPlan *plan, const Recipe *recipe) {
 
 Scenario *plan_from_recipe(const Recipe *recipe, const char *name, RunPlan *plan, Error *error) {
     Scenario *scenario = scenario_parse(name, recipe->scenario_text, recipe->ruleset_text, NULL, error);
-    if (!scenario) return NULL;
+    if (!scenario) {
+        error_append(error, "\nThat is part of the scenario stored in %s.", name);
+        return NULL;
+    }
     *plan = plan_make(scenario, &recipe->bounds, recipe->shard, 1);
     if (plan_adopt_blocks(plan, recipe)) return scenario;
     error_input(error, "%s is damaged: its blocks are too large for its cells", name);

@@ -9,6 +9,9 @@ enum { MAX_SHARDS = 100000, MAX_BLOCK_CELLS = 1024 };
 /* With `precision`, cells are looked at after this many trials, then after each doubling, then at the cap. */
 enum { FIRST_LOOK = 10000 };
 
+/* A tile of this many grains is long: beside it, loading its cells costs nothing. */
+enum { LONG_GRAINS = 128 };
+
 typedef struct {
     int number, count; /* 1 of 1 for a whole run */
 } Shard;

@@ -134,3 +134,17 @@ const char *tiny_scenario(const char *more) {
                "stats: {health: 7}\nattack: {dice: 1d4}\nlayers:\n  health: {pool: health, ends: kill}\n");
     return test_printf("ruleset: tiny.yaml\nmax_rounds: 4\n%s", more);
 }
+
+double finish_at_board(Journal *journal, const RunPlan *plan) {
+    Board *board = board_create(plan, journal, &(BoardOptions){.local_seats = 1, .tile_seconds = 1000});
+    double share_done = board_state(board).share_done;
+    Worker *worker = worker_create(plan, SIMD_AUTO);
+    TileResult result = {0};
+    Tile tile;
+    for (const TileResult *last = NULL; board_swap(board, 0, last, &tile) == DEAL_TILE; last = &result)
+        worker_do(worker, &tile, NULL, &result);
+    worker_free(worker);
+    text_free(&result.tallies);
+    board_free(board);
+    return share_done;
+}

@@ -1,7 +1,7 @@
 /* What the tests of running share. */
 #pragma once
 
-#include "run/plan.h"
+#include "run/board.h"
 #include "support/program.h"
 
 #include <sys/types.h>
@@ -49,3 +49,6 @@ void wait_for_saved_work(const char *output);
 
 /* A scenario, ending with `more`, of a game so small that its journal is a few hundred bytes. */
 const char *tiny_scenario(const char *more);
+
+/* Does what work is left, into the journal, and gives the share that was already done. */
+double finish_at_board(Journal *journal, const RunPlan *plan);

@@ -52,16 +52,7 @@ static void work_haphazardly(const char *path, RunPlan plan, unsigned seed, int 
 /* These two give the share that was already done. This one leaves the finished work in the journal. */
 static double finish_journal(const char *path, RunPlan plan) {
     Journal *journal = continue_journal(path, &plan);
-    Board *board = board_create(&plan, journal, &(BoardOptions){.local_seats = 1, .tile_seconds = 1000});
-    double share_done = board_state(board).share_done;
-    Worker *worker = worker_create(&plan, SIMD_AUTO);
-    TileResult result = {0};
-    Tile tile;
-    for (const TileResult *last = NULL; board_swap(board, 0, last, &tile) == DEAL_TILE; last = &result)
-        worker_do(worker, &tile, NULL, &result);
-    worker_free(worker);
-    text_free(&result.tallies);
-    board_free(board);
+    double share_done = finish_at_board(journal, &plan);
     journal_close(journal);
     return share_done;
 }
@@ -158,6 +149,22 @@ Test(dealing, idle_seats_share_one_cell_evenly_and_ask_for_more) {
     cr_assert_float_eq(board_state(board).share_done, 0.75, 1e-12);
     board_free(board);
     journal_close(journal);
+}
+
+Test(dealing, seats_finish_long_blocks_together_and_take_short_ones_alone) {
+    for (int is_long = 0; is_long < 2; is_long++) {
+        RunPlan plan = plan_of(is_long ? SWEEP "trials: 1e10\n" : SWEEP "trials: 1000\n", WHOLE, 2);
+        Journal *journal = continue_journal(is_long ? "long" : "short", &plan);
+        Board *board = board_create(&plan, journal, &(BoardOptions){.remote_seats = 2, .tile_seconds = 1});
+        Tile first, second;
+        cr_assert(board_swap(board, 0, NULL, &first) == DEAL_TILE &&
+                  board_swap(board, 1, NULL, &second) == DEAL_TILE);
+        cr_assert_eq(plan_block_count(&plan), is_long ? 5 : 2);
+        cr_assert(first.block == 0 && second.block == (is_long ? 0 : 1));
+        cr_assert(first.span.count == second.span.count && first.span.count == (is_long ? 5000000000 : 1000));
+        board_free(board);
+        journal_close(journal);
+    }
 }
 
 Test(dealing, no_order_or_cut_of_tiles_changes_a_table) {
