@@ -77,7 +77,20 @@ hid_t h5_create_dataset(hid_t file, const char *name, hid_t type, size_t rank, c
     return dataset;
 }
 
-bool h5_close(hid_t id) { return id <= 0 || H5Idec_ref(id) >= 0; }
+static bool a_close_has_failed;
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* HDF5 loses track of a file that it could not close, and gives no way to free it. */
+int __lsan_is_turned_off(void) { return a_close_has_failed; }
+#endif
+
+bool h5_close(hid_t id) {
+    bool ok = id <= 0 || H5Idec_ref(id) >= 0;
+    a_close_has_failed |= !ok;
+    return ok;
+}
 
 bool h5_has_bytes_past_end(hid_t file) {
     haddr_t end = 0;
