@@ -1,0 +1,76 @@
+#include "fuzz/harness.h"
+
+#include "config/characters.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CELLS_TRIED = 4 };
+
+static const Source *served;
+
+void require(bool holds, const char *promise, const char *evidence) {
+    if (holds) return;
+    fprintf(stderr, "Broken promise: %s\n%s\n", promise, evidence);
+    abort();
+}
+
+void check_refusal(const Error *error) {
+    require(error->status == EXIT_BAD_INPUT && *error->message, "a refusal is bad input", error->message);
+    for (const char *at = error->message, *end = at + strlen(at); at < end;) {
+        int32_t character = character_read(&at, end);
+        require(character != CHARACTER_INVALID && !character_is_control(character), "a message is plain text",
+                error->message);
+    }
+}
+
+const Source *decode_input(Arena *arena, const uint8_t *data, size_t size) {
+    Error error = {0};
+    const Source *source = source_decode(arena, "input", data, size, &error);
+    if (!source) check_refusal(&error);
+    return source;
+}
+
+void serve_file(const Source *source) { served = source; }
+
+/* The linker sends every call of source_read here. */
+const Source *__wrap_source_read(Arena *arena, const char *path, const Place *named_at, Error *error);
+const Source *__wrap_source_read(Arena *arena, const char *path, const Place *named_at, Error *error) {
+    if (served) return source_decode(arena, path, served->text, strlen(served->text), error);
+    place_report(error, named_at ? *named_at : (Place){0}, "cannot read '%s'", path);
+    return NULL;
+}
+
+static void compile_cells(const Scenario *scenario) {
+    CellCompiler *compiler = cell_compiler_create(scenario);
+    uint64_t count = scenario->sweep.cell_count;
+    for (uint64_t i = 0; i < count && i < CELLS_TRIED; i++) {
+        Arena arena = {0};
+        Error error = {0};
+        Cell cell;
+        if (cell_compile(compiler, count - 1 - i * (count / CELLS_TRIED + (count < CELLS_TRIED)), &arena,
+                         &cell, &error))
+            require(!kt_matchup_check(&cell.matchup), "a compiled cell is sound", scenario->scenario_text);
+        else
+            check_refusal(&error);
+        arena_free(&arena);
+    }
+    cell_compiler_free(compiler);
+}
+
+void exercise_scenario(const char *scenario_text, const char *ruleset_text) {
+    Error error = {0};
+    Scenario *scenario = scenario_parse("input", scenario_text, ruleset_text, NULL, &error);
+    if (!scenario) {
+        check_refusal(&error);
+        return;
+    }
+    compile_cells(scenario);
+    Scenario *again = scenario_parse("stored", scenario->scenario_text, scenario->ruleset_text, NULL, &error);
+    require(again, "the stored scenario can be read", error.message);
+    require(strcmp(again->input_hash, scenario->input_hash) == 0, "the stored scenario has the same inputs",
+            scenario->scenario_text);
+    scenario_free(again);
+    scenario_free(scenario);
+}

@@ -1,0 +1,21 @@
+/* What the fuzz targets share. Beyond the sanitizers, each aborts where a reader breaks a promise. */
+#pragma once
+
+#include "config/read.h"
+#include "model/scenario.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+void require(bool holds, const char *promise, const char *evidence);
+
+/* A refusal is bad input, and its message is UTF-8 without control characters. */
+void check_refusal(const Error *error);
+
+/* The bytes decoded as a file would be, or NULL after checking the refusal. */
+const Source *decode_input(Arena *arena, const uint8_t *data, size_t size);
+
+/* From now on every path reads as this source, or with NULL as a missing file. */
+void serve_file(const Source *source);
+
+/* Loads the scenario, compiles a few of its cells, and checks that its stored text repeats it. */
+void exercise_scenario(const char *scenario_text, const char *ruleset_text);
