@@ -1,7 +1,6 @@
 #include "cli/inputs.h"
+#include "cli/print_lines.h"
 #include "model/explain/words.h"
-
-#include <stdio.h>
 
 static int describe(const Arguments *arguments) {
     Error error;
@@ -10,7 +9,7 @@ static int describe(const Arguments *arguments) {
     Scenario *scenario = scenario_of_ruleset(arguments->operands[0], &options, &error);
     bool is_done = scenario && words_describe(scenario, arguments->operands + 1, arguments->operand_count - 1,
                                               &lines, &error);
-    if (is_done) fputs(text_string(&lines), stdout);
+    if (is_done) print_lines(&lines);
     text_free(&lines);
     scenario_free(scenario);
     return is_done ? EXIT_DONE : cli_fail(&error);

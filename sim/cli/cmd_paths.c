@@ -1,7 +1,6 @@
 #include "cli/command.h"
+#include "cli/print_lines.h"
 #include "model/explain/explain.h"
-
-#include <stdio.h>
 
 static int list_paths(const Arguments *arguments) {
     const char *filter = arguments->operand_count > 1 ? arguments->operands[1] : NULL;
@@ -11,7 +10,7 @@ static int list_paths(const Arguments *arguments) {
     bool is_done =
         scenario && (explain_paths(scenario, filter, &lines) > 0 ||
                      error_input(&error, "no stat or path of %s holds '%s'", scenario->ruleset_name, filter));
-    fputs(text_string(&lines), stdout);
+    print_lines(&lines);
     text_free(&lines);
     scenario_free(scenario);
     return is_done ? EXIT_DONE : cli_fail(&error);

@@ -22,7 +22,5 @@ enum {
     MAX_CELLS = 100000000
 };
 
-#define MAX_TRIALS 1e12
-
 /* Of scenario and ruleset files. */
 enum { FILE_FORMAT_VERSION = 1 };

@@ -6,6 +6,8 @@
 #include "config/node.h"
 #include "model/cell.h"
 
+#define MAX_TRIALS UINT64_C(1000000000000) /* a cell */
+
 typedef enum { ENGINE_SAMPLE, ENGINE_EXACT, ENGINE_AUTO } Engine;
 
 /* Our reading where a game's own text is silent or can be read two ways. */
@@ -68,6 +70,8 @@ Scenario *scenario_parse(const char *name, const char *scenario_text, const char
 
 /* A ruleset, by its built-in name or its path, with a default combatant on each side. */
 Scenario *scenario_of_ruleset(const char *ruleset, const ScenarioOptions *options, Error *error);
+bool file_is_ruleset(const char *path);
+
 void scenario_free(Scenario *scenario);
 
 /* Sets chosen[i] for each value of the axis that `values` (a value, list or range) names. */
@@ -82,9 +86,10 @@ void cell_compiler_free(CellCompiler *compiler);
 /* The cell points into `arena` and the scenario, and passes kt_matchup_check. An error names the cell. */
 bool cell_compile(CellCompiler *compiler, uint64_t index, Arena *arena, Cell *cell, Error *error);
 
-/* Appends the ruleset's word for `steps` of damage of one type, such as `FATAL x2`, as it holds for the first
- * defender of the cell compiled last. Appends nothing for a type that has no words. */
-bool cell_damage_word(CellCompiler *compiler, size_t type, kt_amount steps, Text *out, Error *error);
+/* Appends the ruleset's word for `steps` of damage of one type, such as `FATAL x2`, as it holds for that
+ * member of the cell compiled last. Appends nothing for a type that has no words. */
+bool cell_damage_word(CellCompiler *compiler, int side, int32_t member, size_t type, kt_amount steps,
+                      Text *out, Error *error);
 
 /* With tune_as_axes: whether the cell's setting satisfies `require`. */
 bool cell_meets_requirements(CellCompiler *compiler, uint64_t index, bool *meets, Error *error);

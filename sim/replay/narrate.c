@@ -144,7 +144,8 @@ static void tell_damage_word(Narrator *narrator, const TrialEvent *event, int32_
     const Replay *replay = narrator->replay;
     kt_amount harm = event->after->harm_by_type[type];
     Text word = {0};
-    narrator->has_failed = !cell_damage_word(replay->compiler, (size_t)type, harm, &word, narrator->error);
+    narrator->has_failed = !cell_damage_word(replay->compiler, !event->side, event->target, (size_t)type,
+                                             harm, &word, narrator->error);
     if (word.length > 0)
         text_printf(out, "    %s damage is %s, at %s in all\n", replay->scenario->type_names[type], word.data,
                     points(narrator, harm).text);

@@ -27,7 +27,8 @@ static bool to_steps(CellCompiler *compiler, int32_t slot, Number points, kt_amo
                              number_grouped((uint64_t)(KT_MAX_AMOUNT / per_point)).text);
     if (per_point == 1)
         return compiler_fail(compiler, slot,
-                             "%s comes to %s, and must be whole; floor(), ceil() or round() makes it so",
+                             "%s comes to %s, and must be whole; round it with floor(), ceil() or round(), "
+                             "or give the ruleset a finer damage_step",
                              path, number_to_text(points).text);
     return compiler_fail(compiler, slot,
                          "%s comes to %s, and must be a multiple of the ruleset's damage_step, %s", path,

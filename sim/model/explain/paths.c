@@ -22,10 +22,15 @@ static void write_line(const Slots *slots, const Slot *slot, const char *name, i
     text_printf(out, "  %-*s ", width, name);
     size_t start = out->length;
     write_default(slots, slot, out);
+    Domain domain = slot->domain;
+    const Formula *formula = slot->setting.formula;
+    if ((domain.kind == KIND_ANY || domain.kind == KIND_DICE) && formula && !formula->root &&
+        formula->constant.type == VALUE_NUMBER)
+        domain.kind = KIND_NUMBER; /* whether dice would do depends on where it is used */
     if (shows_domain) {
         size_t used = out->length - start;
         text_printf(out, "%*s  ", used < DEFAULT_WIDTH ? (int)(DEFAULT_WIDTH - used) : 0, "");
-        domain_write(&slot->domain, out);
+        domain_write(&domain, out);
     }
     if (slot->about) text_printf(out, ". %s", slot->about);
     if (slot->ruling) text_printf(out, ". A ruling: %s", slot->ruling);

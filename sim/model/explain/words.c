@@ -14,7 +14,7 @@ typedef struct {
 
 static Build *first_defender(const CellCompiler *compiler) { return compiler->sides[KT_DEFENDER].members[0]; }
 
-static bool write_damage_word(CellCompiler *compiler, size_t type, Number points, Text *out) {
+static bool write_damage_word(CellCompiler *compiler, Build *build, size_t type, Number points, Text *out) {
     const WordList *list = &compiler->ruleset->damage_words[type];
     if (list->count == 0) return true;
     const WordRule *reached = &list->words[0];
@@ -22,8 +22,7 @@ static bool write_damage_word(CellCompiler *compiler, size_t type, Number points
     Number multiple = number_from_int(1);
     for (size_t i = 1; i < list->count; i++, before = threshold) {
         const WordRule *word = &list->words[i];
-        if (!read_value(compiler, &first_defender(compiler)->actor, word->threshold, &threshold))
-            return false;
+        if (!read_value(compiler, &build->actor, word->threshold, &threshold)) return false;
         if (i > 1 && number_compare(threshold.number, before.number) < 0)
             return compiler_fail(compiler, word->threshold,
                                  "'%s' starts below '%s'; words go from least to most", word->text,
@@ -40,10 +39,11 @@ static bool write_damage_word(CellCompiler *compiler, size_t type, Number points
     return true;
 }
 
-bool cell_damage_word(CellCompiler *compiler, size_t type, kt_amount steps, Text *out, Error *error) {
+bool cell_damage_word(CellCompiler *compiler, int side, int32_t member, size_t type, kt_amount steps,
+                      Text *out, Error *error) {
     compiler->evaluator.error = error;
-    return write_damage_word(compiler, type, number_from_ratio(steps, compiler->scenario->steps_per_point),
-                             out);
+    return write_damage_word(compiler, compiler->sides[side].members[member], type,
+                             number_from_ratio(steps, compiler->scenario->steps_per_point), out);
 }
 
 /* Where a ruleset has one type, the pool that its conditions follow names that type too. */
@@ -119,7 +119,7 @@ static bool write_harm(CellCompiler *compiler, const Harm *harm, Text *out) {
         text_printf(out, "%s ", compiler->ruleset->types.names[type]);
         if (compiler->ruleset->damage_words[type].count == 0)
             text_add(out, number_to_text(harm->points[i]).text);
-        if (!write_damage_word(compiler, type, harm->points[i], out)) return false;
+        if (!write_damage_word(compiler, first_defender(compiler), type, harm->points[i], out)) return false;
         text_add_char(out, '\n');
     }
     return write_overall(compiler, harm, out);

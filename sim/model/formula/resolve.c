@@ -196,19 +196,29 @@ static Expr *find_context(Parser *parser, Word *word, const char *name) {
     return expr;
 }
 
+static const Table *table_named(const Slots *slots, const char *name) {
+    for (size_t i = 0; i < slots->name_set_count; i++)
+        if (slots->name_sets[i]->table && strcmp(slots->name_sets[i]->what, name) == 0)
+            return slots->name_sets[i]->table;
+    return NULL;
+}
+
 /* TABLE.ENTRY, for a table that no stat is named after. */
-static Expr *find_entry(Parser *parser, Word *word, const char *table) {
-    const Slots *slots = parser->slots;
-    for (size_t i = 0; word->text[strlen(table)] && i < slots->name_set_count; i++) {
-        const NameSet *set = slots->name_sets[i];
-        if (!set->table || strcmp(set->what, table) != 0) continue;
-        take(word, strlen(table));
-        const char *name = next_part(parser, word);
-        Value entry;
-        if (!find_in(set, name, &entry)) return NULL;
+static Expr *resolve_entry(Parser *parser, Word *word, const Table *table) {
+    const NameSet *entries = &table->entries;
+    take(word, strlen(entries->what));
+    const char *name = next_part(parser, word);
+    Value entry;
+    if (find_in(entries, name, &entry)) {
         take(word, strlen(name));
         return parser_new_constant(parser, entry, word->begin);
     }
+    if (!*name || name_set_find(&table->fields, name) >= 0)
+        return parser_fail(parser, word->begin,
+                           "which %s? Add the stat `%s: %s`, so that each combatant has one", entries->what,
+                           entries->what, entries->names[0]);
+    place_unknown(parser->error, node_place_at(parser->node, word->begin + word->used), entries->what, name,
+                  entries->names, entries->count);
     return NULL;
 }
 
@@ -231,8 +241,9 @@ static Expr *resolve_start(Parser *parser, Word *word, const Domain *wanted) {
     if (parser->scope != SCOPE_SCENARIO || !is_literal) expr = find_stat(parser, word, PARTY_SELF);
     if (expr) return parser->scope == SCOPE_SCENARIO ? fail_no_owner(parser, word, first) : expr;
     expr = find_path(parser, word, "rules.", 1);
-    if (!expr) expr = find_entry(parser, word, first);
     if (expr) return expr;
+    const Table *table = is_literal ? NULL : table_named(parser->slots, first);
+    if (table) return resolve_entry(parser, word, table);
     const char *path = arena_printf(parser->slots->arena, "rules.%s", word->text);
     if (!is_literal &&
         slots_hold_group(parser->slots, arena_printf(parser->slots->arena, "rules.%s", first))) {

@@ -90,7 +90,8 @@ static size_t list_parts(const Slots *slots, Arena *arena, const char *prefix, c
         if (strncmp(path, prefix, length) != 0) continue;
         const char *part = arena_text(arena, path + length, strcspn(path + length, "."));
         size_t compared = count < MOST_COMPARED ? count : MOST_COMPARED;
-        if (name_find(part, parts + count - compared, compared) < 0) parts[count++] = part;
+        if (strcmp(part, "fields") != 0 && name_find(part, parts + count - compared, compared) < 0)
+            parts[count++] = part;
     }
     return count;
 }

@@ -49,6 +49,8 @@ static void write_choices(const NameSet *set, Text *out) {
 }
 
 static NumberText bound_text(double bound) {
+    if (bound > 0 && bound < 1e-4)
+        return number_to_text(number_from_ratio(llround(bound * 1e15), 1000000000000000));
     return bound >= 0 && bound < 0x1p63 && bound == floor(bound) ? number_grouped((uint64_t)bound)
                                                                  : number_exact(bound);
 }

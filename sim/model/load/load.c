@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const KEYS[] = {"title",    "ruleset",   "format", "trials", "seed",       "max_rounds",
                                    "attacker", "defender",  "rules",  "sweep",  "vars",       "record",
@@ -22,9 +23,28 @@ static bool fail_unknown_key(Loader *loader, const Node *key) {
     return place_unknown(loader->error, key->place, "key", key->text, KEYS, COUNT_OF(KEYS));
 }
 
+static bool is_ruleset(const Node *root) {
+    return !node_get(root, "ruleset") && (node_get(root, "layers") || node_get(root, "extends"));
+}
+
+bool file_is_ruleset(const char *path) {
+    Arena arena = {0};
+    Error ignored;
+    struct stat status;
+    bool can_reread = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const Source *source = can_reread ? source_read(&arena, path, NULL, &ignored) : NULL;
+    bool holds_one = source && is_ruleset(yaml_read(&arena, source, &ignored));
+    arena_free(&arena);
+    return holds_one;
+}
+
 /* Other keys may be paths, which are checked once the ruleset is known. */
 static bool check_outline(Loader *loader, bool has_ruleset) {
     const Node *root = loader->root;
+    if (is_ruleset(root))
+        return place_error(loader->error, root->place,
+                           "this is a ruleset, not a scenario; write a scenario with `ruleset: %s`",
+                           root->place.source->name);
     if (!tree_check_format(loader->arena, root, loader->error)) return false;
     for (size_t i = 0; i < root->count; i++) {
         const Node *key = root->keys[i];
@@ -36,9 +56,6 @@ static bool check_outline(Loader *loader, bool has_ruleset) {
                              loader->error))
             return false;
     if (has_ruleset) return true;
-    if (node_get(root, "layers") || node_get(root, "extends"))
-        return place_error(loader->error, root->place,
-                           "this is a ruleset, not a scenario; name it as a scenario's `ruleset`");
     return place_error(loader->error, root->place,
                        "the scenario needs `ruleset`: a file's path, or a name from `killtime rulesets`");
 }

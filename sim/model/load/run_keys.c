@@ -1,6 +1,6 @@
 /* A scenario's plain top-level keys. */
 #include "base/names.h"
-#include "model/bounds.h"
+
 #include "model/load/loader.h"
 
 enum { DEFAULT_TRIALS = 100000, DEFAULT_TRIAL_CAP = 1000000000 };
@@ -44,7 +44,7 @@ bool run_keys_read(Loader *loader) {
         number_from_int(node_get(loader->root, "precision") ? DEFAULT_TRIAL_CAP : DEFAULT_TRIALS));
     scenario->title = "";
     if (!tree_read_text(node_get(loader->root, "title"), "the title", &scenario->title, loader->error) ||
-        !read_constant(loader, "trials", (Domain)DOMAIN_WITHIN(KIND_WHOLE, 1, MAX_TRIALS), &trials) ||
+        !read_constant(loader, "trials", (Domain)DOMAIN_WITHIN(KIND_WHOLE, 1, (double)MAX_TRIALS), &trials) ||
         !read_constant(loader, "precision", (Domain)DOMAIN_WITHIN(KIND_CHANCE, 1e-8, 0.5), &precision) ||
         !read_constant(loader, "engine", (Domain)DOMAIN_OF(&ENGINES), &engine) ||
         !read_constant(loader, "mode", (Domain)DOMAIN_OF(&MODES), &mode))

@@ -148,6 +148,10 @@ bool declare_attack(Builder *builder) {
 
 static bool fail_no_kind(Builder *builder, const Node *key, const Node *map) {
     const NameSet *layers = &builder->ruleset->layers;
+    if (map->kind == NODE_SCALAR)
+        return place_error(builder->error, map->place,
+                           "say what kind of layer it is, as in `%s: {pool: %s}` or {reduce: %s}", key->text,
+                           map->text, map->text);
     NearName near = {.wanted = key->text};
     for (size_t i = 0; i < layers->count; i++)
         if (!name_equal(layers->names[i], key->text)) name_consider(&near, layers->names[i]);
@@ -181,6 +185,11 @@ static bool declare_layer(Builder *builder, const Node *key, const Node *map, La
     const char *path =
         name_canonical(builder->arena, arena_printf(builder->arena, "rules.layers.%s", key->text));
     Block block = {path, map, key->place, &builder->ruleset->layers_or_none, NO_SLOT};
+    const Node *reduce = node_get(map, "reduce");
+    NumberLiteral share;
+    if (reduce && number_parse(reduce->text, &share) == NUMBER_OK && share.is_percent)
+        return place_error(builder->error, reduce->place,
+                           "`reduce` takes points; to stop a share, write `multiply: 1 - %s`", reduce->text);
     if (!declare_check_reserved(builder, key, "layer", RESERVED)) return false;
     layer->slots = declare_block(builder, &block, &AMOUNTS[layer->kind], 1);
     return layer->slots != NO_SLOT &&
@@ -189,6 +198,30 @@ static bool declare_layer(Builder *builder, const Node *key, const Node *map, La
            check_block_keys(builder, &block,
                             arena_printf(builder->arena, "`%s` layer key", AMOUNTS[layer->kind].key),
                             "before");
+}
+
+/* The last layer is a pool, which kills unless it says otherwise. One that was simply written last, behind
+ * the pool that kills, would never be reached. */
+static bool complete_last_layer(Builder *builder, const Node *layers) {
+    size_t count = tree_count(layers);
+    const char *last_pool = NULL, *fatal = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const Node *ends = node_get(layers->items[i], "ends");
+        if (builder->ruleset->layer_rules[i].kind == KT_LAYER_POOL) last_pool = layers->keys[i]->text;
+        if (ends && name_equal(ends->text, "kill")) fatal = layers->keys[i]->text;
+    }
+    if (!last_pool)
+        return place_error(builder->error, (layers ? layers : builder->tree)->place,
+                           "a ruleset needs `layers` with a pool, such as {health: {pool: 20}}");
+    const Node *key = layers->keys[count - 1];
+    Node *last = layers->items[count - 1];
+    if (last_pool == key->text && node_get(last, "ends")) return true;
+    if (last_pool != key->text || fatal)
+        return place_error(builder->error, key->place,
+                           "no hit reaches '%s'; move it above %s, or give it `before: %s`", key->text,
+                           fatal ? fatal : last_pool, fatal ? fatal : last_pool);
+    tree_put(builder->arena, last, "ends", node_scalar(builder->arena, "kill", last->place));
+    return true;
 }
 
 bool declare_layers(Builder *builder) {
@@ -200,17 +233,10 @@ bool declare_layers(Builder *builder) {
         return false;
     ruleset->layers_or_none = ruleset->layers;
     ((const char **)ruleset->layers.names)[ruleset->layers_or_none.count++] = "none";
-    Node *last_pool = NULL;
-    for (size_t i = 0; i < ruleset->layers.count; i++) {
+    for (size_t i = 0; i < ruleset->layers.count; i++)
         if (!find_kind(builder, layers->keys[i], layers->items[i], &ruleset->layer_rules[i].kind))
             return false;
-        if (ruleset->layer_rules[i].kind == KT_LAYER_POOL) last_pool = layers->items[i];
-    }
-    if (!last_pool)
-        return place_error(builder->error, (layers ? layers : builder->tree)->place,
-                           "a ruleset needs `layers` with a pool, such as {health: {pool: 20}}");
-    if (!node_get(last_pool, "ends"))
-        tree_put(builder->arena, last_pool, "ends", node_scalar(builder->arena, "kill", last_pool->place));
+    if (!complete_last_layer(builder, layers)) return false;
     for (size_t i = 0; i < ruleset->layers.count; i++)
         if (!declare_layer(builder, layers->keys[i], layers->items[i], &ruleset->layer_rules[i]))
             return false;

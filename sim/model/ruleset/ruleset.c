@@ -28,6 +28,27 @@ static void put_missing(Builder *builder, Node *map, const char *defaults_text) 
             node_put(builder->arena, map, defaults->keys[i], defaults->items[i]);
 }
 
+/* `chance` in the attack itself stands for one outcome, a hit. */
+static bool complete_attack(Builder *builder, Node *attack) {
+    Node *chance = node_get(attack, "chance");
+    int damage = tree_find_key(attack, "damage");
+    if (damage >= 0)
+        return place_error(
+            builder->error, attack->keys[damage]->place,
+            "unknown attack key 'damage'; did you mean 'dice', which may be a plain number too?");
+    if (chance && node_get(attack, "outcomes"))
+        return place_error(builder->error, chance->place,
+                           "with `outcomes`, each outcome has its own `chance`");
+    if (chance) {
+        Node *outcomes = tree_open_map(builder->arena, attack, "outcomes", chance->place);
+        tree_put(builder->arena, tree_open_map(builder->arena, outcomes, "hit", chance->place), "chance",
+                 chance);
+        node_remove(attack, "chance");
+    }
+    put_missing(builder, attack, ATTACK_DEFAULTS);
+    return true;
+}
+
 static bool complete_tree(Builder *builder) {
     Node *tree = builder->tree, *attack = node_get(tree, "attack");
     Node *stats = tree_open_map(builder->arena, tree, "stats", tree->place);
@@ -38,7 +59,7 @@ static bool complete_tree(Builder *builder) {
         !tree_expect_map(node_get(tree, "derived"), "derived", "{health: 10 + level}", builder->error))
         return false;
     put_missing(builder, tree, DEFAULTS);
-    put_missing(builder, attack, ATTACK_DEFAULTS);
+    if (!complete_attack(builder, attack)) return false;
     const Node *common = declare_default(builder, COMMON_STATS);
     for (size_t i = 0; i < common->count; i++) {
         const char *name = common->keys[i]->text;

@@ -69,12 +69,17 @@ static bool declare_fields(Builder *builder, const Node *node, const Table *tabl
     return true;
 }
 
-static bool declare_entry(Builder *builder, const Table *table, const Node *key, const Node *entry) {
+static bool declare_entry(Builder *builder, const Table *table, const Node *node, size_t index) {
+    const Node *key = node->keys[index], *entry = node->items[index];
     const NameSet *fields = &table->fields;
     const char *example = arena_printf(builder->arena, "{%s: ...}", fields->names[0]);
-    if (!tree_expect_map(entry, "a table's entry", example, builder->error) ||
-        (entry->count && !node_check_keys(entry, fields->what, fields->names, fields->count, builder->error)))
+    if (!tree_expect_map(entry, "a table's entry", example, builder->error)) return false;
+    if (entry->count && !node_check_keys(entry, fields->what, fields->names, fields->count, builder->error)) {
+        error_append(builder->error, "\nA table has the fields that %s.",
+                     node_get(node, "fields") ? "its `fields` lists"
+                                              : "its first entry gives, unless it has `fields`");
         return false;
+    }
     const char *name = name_canonical(builder->arena, key->text);
     for (size_t i = 0; i < fields->count; i++) {
         int32_t field = table->first_slot - (int32_t)(fields->count - i);
@@ -97,8 +102,7 @@ bool declare_table_values(Builder *builder) {
         if (!declare_fields(builder, node, table)) return false;
         table->first_slot = (int32_t)builder->slots->count;
         for (size_t i = 0; i < node->count; i++)
-            if (!name_equal(node->keys[i]->text, "fields") &&
-                !declare_entry(builder, table, node->keys[i], node->items[i]))
+            if (!name_equal(node->keys[i]->text, "fields") && !declare_entry(builder, table, node, i))
                 return false;
     }
     return true;
