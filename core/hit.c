@@ -11,8 +11,9 @@ static kt_amount meet_pool(kt_fighter *target, const kt_stage *stage, Damage *da
     const kt_layer *pool = &target->combatant->layers[stage->layer];
     kt_amount *left = &target->slots[slot_left(stage->layer)], left_before = *left, cost = 0;
     if (step_part(*damage, stage->takes) > 0) disturb(target, stage->layer);
+    LaneFactor factor = lane_factor(stage->factor, stage->rounding), inverse = step_inverse_factor(stage);
     kt_amount taken = stage_scales_pool(stage)
-                          ? step_scaled_pool(damage, stage, left, &cost)
+                          ? step_scaled_pool(damage, stage, &factor, &inverse, left, &cost)
                           : step_pool(damage, stage->takes, stage->flat_first, left, &cost);
     if (pool->is_body) hit->harm += taken;
     if (pool->ends != KT_STANDING && step_falls(left_before, cost, !pool->survives_at_zero)) {
@@ -27,8 +28,11 @@ static kt_amount meet_pool(kt_fighter *target, const kt_stage *stage, Damage *da
 static kt_amount meet_layer(kt_fighter *target, const kt_stage *stage, Damage *damage, kt_hit *hit) {
     kt_layer_kind kind = target->combatant->layers[stage->layer].kind;
     if (kind == KT_LAYER_POOL) return meet_pool(target, stage, damage, hit);
-    if (kind == KT_LAYER_PERCENT)
-        return step_percent_layer(damage, stage->takes, true, stage->factor, stage->rounding);
+    if (kind == KT_LAYER_PERCENT) {
+        LaneFactor factor = lane_factor(stage->factor, stage->rounding),
+                   flat_factor = step_flat_factor(stage);
+        return step_percent_layer(damage, stage->takes, &factor, &flat_factor);
+    }
     if (stage->amount < 0) return step_weakness(damage, stage->takes, -stage->amount);
     return step_flat_layer(damage, stage->takes, stage->flat_first, stage->amount);
 }

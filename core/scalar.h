@@ -10,8 +10,12 @@ static inline lane lane_min(lane a, lane b) { return a < b ? a : b; }
 static inline lane lane_max(lane a, lane b) { return a > b ? a : b; }
 static inline lane lane_less(lane a, lane b) { return -(lane)(a < b); }
 static inline lane lane_select(lane mask, lane a, lane b) { return mask ? a : b; }
-static inline lane lane_scale(lane a, kt_ratio factor, kt_rounding rounding) {
-    return scale_amount(a, factor, rounding);
+typedef Scaling LaneFactor;
+static inline LaneFactor lane_factor(kt_ratio ratio, kt_rounding rounding) {
+    return (Scaling){ratio, rounding};
+}
+static inline lane lane_scale(lane a, const LaneFactor *factor) {
+    return scale_amount(a, factor->ratio, factor->rounding);
 }
 
 #include "steps.h"

@@ -5,6 +5,11 @@
 
 __extension__ typedef __int128 WideAmount;
 
+typedef struct {
+    kt_ratio ratio;
+    kt_rounding rounding;
+} Scaling;
+
 /* amount x factor is floor((amount x num + bias) / den). */
 static inline int64_t scale_bias(kt_ratio factor, kt_rounding rounding) {
     if (rounding == KT_ROUND_HALF_UP) return factor.den / 2;

@@ -6,7 +6,8 @@
  *   lane_min(a, b), lane_max(a, b)
  *   lane_less(a, b)                     a mask: all ones where it holds, and 0 elsewhere
  *   lane_select(mask, a, b)             a where the mask is set, and b elsewhere
- *   lane_scale(a, factor, rounding)     a x factor, for a at least 0
+ *   lane_factor(ratio, rounding)        a LaneFactor: whatever makes the next one quick
+ *   lane_scale(a, &factor)              a times that ratio, for a at least 0
  *
  * Damage of 0 passes every step without effect, so lanes that a hit does not concern need no mask.
  */
@@ -55,12 +56,16 @@ STEP lane step_weakness(Damage *damage, kt_part part, lane adds) {
     return -added;
 }
 
-STEP lane step_percent_layer(Damage *damage, kt_part part, bool keeps_parts, kt_ratio factor,
-                             kt_rounding rounding) {
-    lane before = step_part(*damage, part), after = lane_scale(before, factor, rounding);
+/* A percent layer scales the flat part with the whole, but rounds it down, so that it stays a part. */
+STEP LaneFactor step_flat_factor(const kt_stage *stage) { return lane_factor(stage->factor, KT_ROUND_DOWN); }
+
+/* `flat_factor` may be NULL where no later layer tells the parts apart. */
+STEP lane step_percent_layer(Damage *damage, kt_part part, const LaneFactor *factor,
+                             const LaneFactor *flat_factor) {
+    lane before = step_part(*damage, part), after = lane_scale(before, factor);
     lane flat = lane_min(damage->flat, damage->total);
     if (part == KT_PART_FLAT) flat = after;
-    if (part == KT_PART_ALL && keeps_parts) flat = lane_scale(flat, factor, KT_ROUND_DOWN);
+    if (part == KT_PART_ALL && flat_factor) flat = lane_scale(flat, flat_factor);
     *damage = (Damage){damage->total - before + after, flat};
     return before - after;
 }
@@ -73,11 +78,16 @@ STEP lane step_pool(Damage *damage, kt_part part, bool flat_first, lane *left, l
     return taken;
 }
 
-STEP lane step_scaled_pool(Damage *damage, const kt_stage *stage, lane *left, lane *cost) {
+/* From what a scaled pool has left to the damage that it can still stop. */
+STEP LaneFactor step_inverse_factor(const kt_stage *stage) {
+    return lane_factor((kt_ratio){stage->factor.den, stage->factor.num}, KT_ROUND_UP);
+}
+
+STEP lane step_scaled_pool(Damage *damage, const kt_stage *stage, const LaneFactor *factor,
+                           const LaneFactor *inverse, lane *left, lane *cost) {
     lane part = step_part(*damage, stage->takes);
-    *cost = lane_scale(part, stage->factor, stage->rounding);
-    lane breaks = lane_less(*left, *cost);
-    lane held = lane_scale(*left & breaks, (kt_ratio){stage->factor.den, stage->factor.num}, KT_ROUND_UP);
+    *cost = lane_scale(part, factor);
+    lane breaks = lane_less(*left, *cost), held = lane_scale(*left & breaks, inverse);
     lane taken = lane_select(breaks, held, part);
     *damage = step_use_up(*damage, stage->takes, stage->flat_first, taken);
     *left = lane_max(*left - *cost, lane_of(0));

@@ -141,3 +141,28 @@ Test(kernels, every_build_draws_the_philox_known_answers) {
     }
     cr_assert_eq(random_word(0, 0, (Address){.index = 1}) >> 16, 0x6627);
 }
+
+/* Fixed point errs most on the greatest amounts and denominators. */
+Test(kernels, percent_layers_scale_every_amount_exactly) {
+    static const kt_ratio RATIOS[] = {{16383, 16384}, {1, 16383}, {16382, 16383}, {9973, 16381},
+                                      {16384, 16385}, {2, 3},     {17, 20},       {0, 0},
+                                      {1, 1},         {5, 7}};
+    static _Alignas(64) int16_t column[MOST_LANES];
+    for (size_t at = 0; at < COUNT_OF(BUILD_NAMES) * COUNT_OF(RATIOS) * 3; at++) {
+        const Kernels *kernels = kernel_build(at % COUNT_OF(BUILD_NAMES));
+        kt_stage stage = {.factor = RATIOS[at / COUNT_OF(BUILD_NAMES) / 3],
+                          .rounding = at / COUNT_OF(BUILD_NAMES) % 3};
+        StageColumns columns = {&stage, &(kt_layer){.kind = KT_LAYER_PERCENT}, column};
+        int64_t den = stage.factor.den ? stage.factor.den : 1, wrong = 0;
+        int64_t twice_bias = stage.rounding == KT_ROUND_HALF_UP ? den
+                             : stage.rounding == KT_ROUND_UP    ? 2 * den - 2
+                                                                : 0;
+        for (int32_t first = 0; kernels && first <= INT16_MAX; first += MOST_LANES) {
+            for (int32_t i = 0; i < MOST_LANES; i++) column[i] = (int16_t)(first + i);
+            kernels->by_width[1]->meet_layer(MOST_LANES, &columns);
+            for (int32_t i = 0; i < MOST_LANES; i++)
+                wrong += column[i] != (2 * (first + i) * stage.factor.num + twice_bias) / (2 * den);
+        }
+        cr_assert_eq(wrong, 0, "case %zu", at);
+    }
+}

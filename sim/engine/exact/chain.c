@@ -27,7 +27,7 @@ void chain_begin(Chain *chain, const kt_matchup *matchup) {
     states_begin(&chain->states, defenders);
     for (int32_t m = 0; m < defenders->member_count; m++)
         chain->situation.fighters[m] = kt_fighter_start(&defenders->members[m]);
-    chain->situation.picked = chain->situation.roll_stretch = 0;
+    chain->situation.picked = chain->situation.rolled = 0;
     chain->first_live = states_number(&chain->states, &chain->situation);
     chain->live_end = chain->first_live + 1;
     reserve_chances(chain);
@@ -148,6 +148,7 @@ double chain_push(Chain *chain, Link *link) {
 
 void chain_retrace(Chain *chain, const MoveObserver *observer) {
     for (const Link *link = chain->links; link; link = link->next) {
+        if (!move_can_hit(chain->matchup, &link->move)) continue;
         for (size_t state = 0; state < link->exit_count; state++) {
             if (link->exits[state].visits == 0) continue;
             states_unpack(&chain->states, (uint32_t)state, &chain->situation);

@@ -47,5 +47,5 @@ Link *chain_link(Chain *chain, Arena *arena, Move move);
  * `refusal` and stops. */
 double chain_push(Chain *chain, Link *link);
 
-/* Tells the observer of every way that probability has gone. */
+/* Tells the observer of every way that probability has gone through a move that can hit. */
 void chain_retrace(Chain *chain, const MoveObserver *observer);

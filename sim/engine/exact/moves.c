@@ -99,20 +99,37 @@ static kt_amount roll_reaching(const DiceChances *dice, double luck) {
     return dice->least + (kt_amount)first * dice->unit;
 }
 
+static void roll_dice(Branching *branching, int32_t target, int32_t index, double chance) {
+    const kt_outcome *outcome = &branching->move->shot->attacks[target].outcomes[index];
+    const DiceChances *dice = &branching->move->shot->dice[target][index];
+    for (size_t pips = 0; pips < dice->count; pips++)
+        land(branching, target, outcome, dice->least + (kt_amount)pips * dice->unit,
+             chance * dice->chances[pips]);
+}
+
+/* A hit without damage disturbs the pools that the real one will, so it changes nothing in the end. */
+static void defer_dice(Branching *branching, int32_t target, int32_t index, double chance) {
+    static const kt_outcome HARMLESS_HIT = {.lands = true};
+    branching->situation->picked = UINT32_C(1) << target;
+    branching->situation->rolled = (uint32_t)index;
+    land(branching, target, &HARMLESS_HIT, 0, chance);
+    branching->situation->picked = branching->situation->rolled = 0;
+}
+
 /* With `luck` above 0 the dice have already been rolled. */
 static void strike(Branching *branching, int32_t target, double weight, double luck) {
-    const kt_attack *attack = &branching->move->shot->attacks[target];
-    for (int32_t i = 0; i < attack->outcome_count; i++) {
-        const kt_outcome *outcome = &attack->outcomes[i];
-        const DiceChances *dice = &branching->move->shot->dice[target][i];
+    const ShotChances *shot = branching->move->shot;
+    for (int32_t i = 0; i < shot->attacks[target].outcome_count; i++) {
+        const kt_outcome *outcome = &shot->attacks[target].outcomes[i];
         double chance = weight * outcome->chance;
-        if (!outcome->lands || luck > 0) {
-            land(branching, target, outcome, outcome->lands ? roll_reaching(dice, luck) : 0, chance);
-            continue;
-        }
-        for (size_t pips = 0; pips < dice->count; pips++)
-            land(branching, target, outcome, dice->least + (kt_amount)pips * dice->unit,
-                 chance * dice->chances[pips]);
+        if (!outcome->lands)
+            land(branching, target, outcome, 0, chance);
+        else if (luck > 0)
+            land(branching, target, outcome, roll_reaching(&shot->dice[target][i], luck), chance);
+        else if (branching->move->kind == MOVE_SHOT_OUTCOME)
+            defer_dice(branching, target, i, chance);
+        else
+            roll_dice(branching, target, i, chance);
     }
 }
 
@@ -128,7 +145,7 @@ static void pick_target(Branching *branching, double weight) {
     for (uint64_t choice = 0; choice < choices; choice++) {
         uint32_t luck = (uint32_t)(((2 * choice + 1) << 31) / choices);
         int32_t target = kt_target_pick(targeting, situation->fighters, branching->defenders, picked, luck);
-        if (branching->move->kind == MOVE_SHOT) {
+        if (branching->move->kind != MOVE_AREA_PICK) {
             strike(branching, target, weight / (double)choices, 0);
             continue;
         }
@@ -141,7 +158,7 @@ static void roll_for_area(Branching *branching, double weight) {
     const ShotChances *shot = branching->move->shot;
     for (uint32_t i = 0; i < shot->stretch_count; i++) {
         double chance = shot->stretch_ends[i] - (i ? shot->stretch_ends[i - 1] : 0);
-        branching->situation->roll_stretch = i;
+        branching->situation->rolled = i;
         if (chance > 0) arrive(branching, weight * chance, KT_STANDING);
     }
 }
@@ -153,10 +170,13 @@ static void strike_next_picked(Branching *branching, double weight) {
         return;
     }
     int32_t target = __builtin_ctz(situation->picked);
-    double luck = branching->move->shot->stretch_ends[situation->roll_stretch];
+    uint32_t rolled = situation->rolled;
     situation->picked &= situation->picked - 1;
-    if (situation->picked == 0) situation->roll_stretch = 0;
-    strike(branching, target, weight, luck);
+    if (situation->picked == 0) situation->rolled = 0;
+    if (branching->move->kind == MOVE_SHOT_DICE)
+        roll_dice(branching, target, (int32_t)rolled, weight);
+    else
+        strike(branching, target, weight, branching->move->shot->stretch_ends[rolled]);
 }
 
 static void end_round(Branching *branching, double weight) {
@@ -177,13 +197,33 @@ static void end_round(Branching *branching, double weight) {
     arrive(branching, weight, last_fall);
 }
 
+bool shots_are_best_split(const kt_matchup *matchup) {
+    const kt_side *defenders = &matchup->sides[KT_DEFENDER];
+    for (int32_t m = 0; m < defenders->member_count; m++) {
+        for (int32_t i = 0; i < defenders->members[m].layer_count; i++) {
+            const kt_layer *layer = &defenders->members[m].layers[i];
+            if (pool_wait(layer) > 1 && layer->disturbed_by == KT_BY_HIT) return true;
+        }
+    }
+    return false;
+}
+
+bool move_can_hit(const kt_matchup *matchup, const Move *move) {
+    const kt_side *defenders = &matchup->sides[KT_DEFENDER];
+    for (int32_t m = 0; move->kind == MOVE_ROUND_END && m < defenders->member_count; m++)
+        if (defenders->members[m].effect_count > 0) return true;
+    return move->kind == MOVE_SHOT || move->kind == MOVE_SHOT_DICE || move->kind == MOVE_AREA_STRIKE;
+}
+
 size_t move_branch(const kt_matchup *matchup, const Move *move, Situation *situation, double weight,
                    const MoveObserver *observer) {
     Branching branching = {matchup, move, situation, observer, matchup->sides[KT_DEFENDER].member_count};
     switch (move->kind) {
     case MOVE_SHOT:
+    case MOVE_SHOT_OUTCOME:
     case MOVE_AREA_PICK: pick_target(&branching, weight); break;
     case MOVE_AREA_ROLL: roll_for_area(&branching, weight); break;
+    case MOVE_SHOT_DICE:
     case MOVE_AREA_STRIKE: strike_next_picked(&branching, weight); break;
     case MOVE_ROUND_END: end_round(&branching, weight); break;
     }

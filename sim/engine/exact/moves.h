@@ -6,6 +6,10 @@
 
 typedef enum {
     MOVE_SHOT,
+    /* A shot in two parts. Where any hit restarts a pool's timer, the states that differ only in that timer
+     * become one after the first part, and share the work of the second. */
+    MOVE_SHOT_OUTCOME,
+    MOVE_SHOT_DICE,
     MOVE_AREA_PICK, /* an area attack is a pick for each target, one roll, and a strike for each target */
     MOVE_AREA_ROLL,
     MOVE_AREA_STRIKE,
@@ -45,6 +49,9 @@ typedef struct {
 /* NULL if the dice have too many different rolls. */
 const ShotChances *shot_chances(Arena *arena, const kt_matchup *matchup, int32_t member,
                                 const kt_action *action);
+
+bool shots_are_best_split(const kt_matchup *matchup);
+bool move_can_hit(const kt_matchup *matchup, const Move *move); /* and so end the fight */
 
 /* Tells the observer of each way, with its chance times `weight`. It may leave the situation changed. Gives
  * the number of ways. */

@@ -18,11 +18,11 @@ enum { SHOTS_PER_WORK = 2, LEAST_SAMPLING_WORK = 10000 };
 /* Once the fights still going are this small a share of those that ended, they are left out. */
 static const double NEGLIGIBLE_SHARE = 1e-15;
 
-enum { AREA_MOVES = MOVE_AREA_STRIKE + 1, MOST_ROUND_ENDS = 256 };
+enum { SHOT_MOVES = MOVE_AREA_STRIKE + 1, MOST_ROUND_ENDS = 256 };
 
 typedef struct {
     kt_schedule schedule;
-    Link *(*links)[AREA_MOVES]; /* by action and kind of move */
+    Link *(*links)[SHOT_MOVES]; /* by action and kind of move */
 } Attacker;
 
 struct ExactSolver {
@@ -52,7 +52,7 @@ static bool link_action(ExactSolver *solver, int32_t member, const kt_action *ac
     if (links[MOVE_SHOT]) return true;
     const ShotChances *shot = shot_chances(&solver->arena, solver->chain.matchup, member, action);
     if (!shot) solver->chain.refusal = "its dice have too many different rolls";
-    for (int kind = 0; shot && kind < AREA_MOVES; kind++)
+    for (int kind = 0; shot && kind < SHOT_MOVES; kind++)
         links[kind] =
             chain_link(&solver->chain, &solver->arena, (Move){(MoveKind)kind, member, .shot = shot});
     return shot != NULL;
@@ -60,7 +60,11 @@ static bool link_action(ExactSolver *solver, int32_t member, const kt_action *ac
 
 static double push_shot(Chain *chain, const kt_action *action, Link **links) {
     int32_t defenders = chain->matchup->sides[KT_DEFENDER].member_count;
-    if (!action_is_area(action) || defenders == 1) return chain_push(chain, links[MOVE_SHOT]);
+    if (!action_is_area(action) || defenders == 1) {
+        if (!shots_are_best_split(chain->matchup)) return chain_push(chain, links[MOVE_SHOT]);
+        chain_push(chain, links[MOVE_SHOT_OUTCOME]);
+        return chain_push(chain, links[MOVE_SHOT_DICE]);
+    }
     int32_t targets = action->targets < defenders ? action->targets : defenders;
     double ended = 0;
     for (int32_t i = 0; i < targets; i++) chain_push(chain, links[MOVE_AREA_PICK]);
@@ -186,7 +190,7 @@ const char *exact_solve(ExactSolver *solver, const Cell *cell, uint64_t rival_tr
     for (int32_t m = 0; m < matchup->sides[KT_ATTACKER].member_count; m++) {
         size_t actions = (size_t)matchup->sides[KT_ATTACKER].members[m].action_count;
         solver->attackers[m] =
-            (Attacker){.links = arena_alloc(&solver->arena, actions, sizeof(Link *[AREA_MOVES]))};
+            (Attacker){.links = arena_alloc(&solver->arena, actions, sizeof(Link *[SHOT_MOVES]))};
     }
     tally_make_exact(tally, layout);
     solver->expectation =

@@ -73,7 +73,7 @@ uint32_t states_number(States *states, const Situation *situation) {
     kt_amount *key = states->keys + states->count * states->width, *next = key;
     for (int32_t m = 0; m < states->defenders->member_count; m++)
         next = pack_fighter(&situation->fighters[m], next);
-    *next = (kt_amount)situation->roll_stretch << 32 | situation->picked;
+    *next = (kt_amount)situation->rolled << 32 | situation->picked;
 
     uint32_t *entry = find(states, key);
     if (*entry) return *entry - 1;
@@ -94,5 +94,5 @@ void states_unpack(const States *states, uint32_t number, Situation *situation) 
         key += count;
     }
     situation->picked = (uint32_t)*key;
-    situation->roll_stretch = (uint32_t)(*key >> 32);
+    situation->rolled = (uint32_t)(*key >> 32);
 }

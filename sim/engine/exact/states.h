@@ -3,11 +3,11 @@
 
 #include "killtime.h"
 
-/* A state, unpacked. The last two are 0 except part-way through an area attack. */
+/* A state, unpacked. The last two are 0 except part-way through a shot. */
 typedef struct {
     kt_fighter fighters[KT_MAX_MEMBERS];
-    uint32_t picked;       /* its targets not yet struck */
-    uint32_t roll_stretch; /* which stretch of luck its damage roll fell in */
+    uint32_t picked; /* its targets not yet struck */
+    uint32_t rolled; /* its outcome, or the stretch of luck that an area attack's damage roll fell in */
 } Situation;
 
 /* Start from zero. Its memory is kept from one cell to the next. */

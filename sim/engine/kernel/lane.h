@@ -54,27 +54,54 @@ PRIMITIVE lane lane_max(lane a, lane b) {
     return lane_select(lane_less(a, b), b, a);
 }
 
-/* Floating-point division truncates to the right whole number while both operands are exact: below 2^24 for a
- * float, and 2^53 for a double. */
-static __attribute__((noinline)) lane lane_scale(lane a, kt_ratio factor, kt_rounding rounding) {
-    if (factor.num == 0) return (lane){0};
-    int64_t bias = scale_bias(factor, rounding);
-    WideAmount greatest = (WideAmount)ELEMENT_MAX * factor.num + factor.den;
+/* In fixed point, a x ratio is a x whole + (a x fraction + bias) / 2^32. The fraction and the bias are
+ * rounded up, by less than 4 / 2^16 in all, and with a denominator of at most 2^14 no exact result lies that
+ * close below a whole number. */
+typedef struct {
+    Scaling exact;
+    bool is_fixed_point;
+    uint16_t whole, fraction_high, fraction_low, bias_high;
+} LaneFactor;
+
+PRIMITIVE LaneFactor lane_factor(kt_ratio ratio, kt_rounding rounding) {
+    if (ratio.num == 0) ratio.den = 1;
+    LaneFactor factor = {{ratio, rounding}, LANE_BYTES <= 2 && ratio.den > 0 && ratio.den <= 1 << 14};
+    if (!factor.is_fixed_point) return factor;
+    uint64_t fraction = (uint64_t)(((ratio.num % ratio.den << 32) + ratio.den - 1) / ratio.den);
+    factor.whole = (uint16_t)(ratio.num / ratio.den);
+    factor.fraction_high = (uint16_t)(fraction >> 16);
+    factor.fraction_low = (uint16_t)fraction;
+    factor.bias_high = (uint16_t)((scale_bias(ratio, rounding) << 16) / ratio.den + 2);
+    return factor;
+}
+
+PRIMITIVE Words words_scale(Words a, const LaneFactor *factor) {
+    Words from_low = words_multiply_high(a, words_of(factor->fraction_low));
+    Words rest = a * words_of(factor->fraction_high) + from_low, bias = words_of(factor->bias_high);
+    Words scaled = a * words_of(factor->whole) + words_multiply_high(a, words_of(factor->fraction_high));
+    return words_count_less(words_count_less(scaled, rest, from_low), rest + bias, bias);
+}
+
+/* A double's division truncates to the right whole number while both operands are below 2^53. */
+static __attribute__((noinline)) lane lane_scale_by_division(lane a, kt_ratio ratio, kt_rounding rounding) {
     Element in[LANES], out[LANES];
     memcpy(in, &a, sizeof a);
-    if (LANE_BYTES <= 2 && greatest < 1 << 24) {
-        float num = (float)factor.num, den = (float)factor.den, extra = (float)bias;
+    if (LANE_BYTES <= 4 && (WideAmount)ELEMENT_MAX * ratio.num + ratio.den < INT64_C(1) << 53) {
+        double num = (double)ratio.num, den = (double)ratio.den, bias = (double)scale_bias(ratio, rounding);
 #pragma omp simd
-        for (int i = 0; i < LANES; i++) out[i] = (Element)(int32_t)(((float)in[i] * num + extra) / den);
-    } else if (LANE_BYTES <= 4 && greatest < INT64_C(1) << 53) {
-        double num = (double)factor.num, den = (double)factor.den, extra = (double)bias;
-#pragma omp simd
-        for (int i = 0; i < LANES; i++) out[i] = (Element)(int32_t)(((double)in[i] * num + extra) / den);
+        for (int i = 0; i < LANES; i++) out[i] = (Element)(int32_t)(((double)in[i] * num + bias) / den);
     } else {
-        for (int i = 0; i < LANES; i++) out[i] = (Element)scale_amount(in[i], factor, rounding);
+        for (int i = 0; i < LANES; i++) out[i] = (Element)scale_amount(in[i], ratio, rounding);
     }
     memcpy(&a, out, sizeof a);
     return a;
+}
+
+PRIMITIVE lane lane_scale(lane a, const LaneFactor *factor) {
+    if (LANE_BYTES > 2 || !factor->is_fixed_point)
+        return lane_scale_by_division(a, factor->exact.ratio, factor->exact.rounding);
+    if (LANE_BYTES == 2) return (lane)words_scale((Words)a, factor);
+    return (lane)(words_scale((Words)a & UINT8_MAX, factor) | words_scale((Words)a >> 8, factor) << 8);
 }
 
 #include "steps.h"

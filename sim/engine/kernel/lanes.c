@@ -117,12 +117,15 @@ PRIMITIVE StageSums meet_reduction(size_t lanes, StageColumns columns, kt_stage 
     bool is_percent = !plain && columns.layer->kind == KT_LAYER_PERCENT;
     bool amplifies = !plain && (is_percent ? stage.factor.num > stage.factor.den : stage.amount < 0);
     kt_part part = plain ? KT_PART_ALL : stage.takes;
+    LaneFactor factor = {0}, flat_factor = {0};
+    if (is_percent) factor = lane_factor(stage.factor, stage.rounding);
+    if (is_percent && columns.flat) flat_factor = step_flat_factor(&stage);
     lane amount = lane_of(amplifies ? -stage.amount : stage.amount);
     LaneSum total = {0};
     EACH_VECTOR(i) {
         Damage damage = load_damage(&columns, i, plain);
         lane taken = is_percent
-                         ? step_percent_layer(&damage, part, columns.flat, stage.factor, stage.rounding)
+                         ? step_percent_layer(&damage, part, &factor, columns.flat ? &flat_factor : NULL)
                      : amplifies ? step_weakness(&damage, part, amount)
                                  : step_flat_layer(&damage, part, stage.flat_first, amount);
         store_damage(&columns, i, damage, plain);
@@ -135,6 +138,8 @@ PRIMITIVE StageSums meet_pool(size_t lanes, StageColumns columns, kt_stage stage
     bool scales = !plain && stage_scales_pool(&stage);
     kt_part part = plain ? KT_PART_ALL : stage.takes;
     lane wait = lane_of(pool_wait(columns.layer)), is_body = lane_of(columns.layer->is_body ? -1 : 0);
+    LaneFactor factor = {0}, inverse = {0};
+    if (scales) factor = lane_factor(stage.factor, stage.rounding), inverse = step_inverse_factor(&stage);
     lane spare = lane_of(!columns.layer->survives_at_zero);
     LaneSum taken_sum = {0}, overkill_sum = {0}, fall_count = {0};
     EACH_VECTOR(i) {
@@ -143,7 +148,7 @@ PRIMITIVE StageSums meet_pool(size_t lanes, StageColumns columns, kt_stage stage
         if (columns.timer)
             AT(columns.timer, i) =
                 step_disturb(AT(columns.timer, i), step_any(step_part(damage, part)), wait);
-        lane taken = scales ? step_scaled_pool(&damage, &stage, &left, &cost)
+        lane taken = scales ? step_scaled_pool(&damage, &stage, &factor, &inverse, &left, &cost)
                             : step_pool(&damage, part, stage.flat_first, &left, &cost);
         lane harm = taken & is_body;
         AT(columns.left, i) = left;

@@ -33,6 +33,18 @@ PRIMITIVE Quads quads_multiply(Quads a, Quads b) {
 #endif
 }
 
+PRIMITIVE Words words_multiply_high(Words a, Words b) {
+#if USE_AVX512
+    return (Words)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
+#elif USE_AVX2
+    return (Words)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
+#else
+    Doubles even = ((Doubles)a & UINT16_MAX) * ((Doubles)b & UINT16_MAX),
+            odd = ((Doubles)a >> 16) * ((Doubles)b >> 16);
+    return (Words)(even >> 16 | (odd & 0xffff0000));
+#endif
+}
+
 /* table[index] for indices below `count`. The table is readable to the next multiple of 32 entries. */
 PRIMITIVE Words words_look_up(const uint16_t *table, size_t count, Words index) {
 #if USE_AVX512
