@@ -1,5 +1,6 @@
 #include "base/names.h"
 #include "cli/one_cell.h"
+#include "model/bounds.h"
 #include "replay/replay.h"
 #include "replay/search.h"
 #include "run/survey.h"
@@ -14,7 +15,7 @@ enum { BY_NUMBER = -1 };
 static bool read_trial(const Arguments *arguments, int *wanted, uint64_t *trial, Error *error) {
     const char *text = argument_value(arguments, "trial");
     *wanted = text ? name_find(text, WANTED_NAMES, COUNT_OF(WANTED_NAMES)) : FIND_TYPICAL;
-    if (*wanted != BY_NUMBER || argument_whole(arguments, "trial", 0, MAX_TRIALS - 1, trial, error))
+    if (*wanted != BY_NUMBER || argument_whole(arguments, "trial", 0, (uint64_t)MAX_TRIALS - 1, trial, error))
         return true;
     const char *near = name_nearest(text, WANTED_NAMES, COUNT_OF(WANTED_NAMES));
     error_input(error,
