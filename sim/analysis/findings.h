@@ -18,9 +18,12 @@ typedef enum {
 
 const char *finding_kind_name(FindingKind kind); /* a label of a word or two, such as "Breakpoint" */
 
+#define NO_CELL UINT64_MAX
+
 typedef struct {
     FindingKind kind;
     const char *sentence; /* users' text is in it as typed */
+    uint64_t cell;        /* the one that shows it best, or NO_CELL */
     double importance;
 } Finding;
 

@@ -65,8 +65,10 @@ void targets_judge_cells(const Targets *targets, const ResultsHeader *header, co
 
 bool targets_are_met(const Targets *targets, const Judgement *judgements);
 
-/* What follows the outcome and the description, such as "It is 9 at attacker.rank 0, the worst of 3 cells
- * that miss." Users' text is in it as typed, here and in descriptions. */
+void target_describe(const Sweep *sweep, const Target *target, Text *out); /* writes its `description` */
+
+/* What follows the outcome and the description, such as "2 of 4 cells miss. The worst is 9 at attacker.rank
+ * 0." Users' text is in it as typed, here and in descriptions. */
 void target_explain(const Targets *targets, size_t index, const Judgement *judgement, Text *out);
 
 /* Such as "2 of 3 targets met, 1 missed". */

@@ -53,3 +53,31 @@ BinRange histogram_percentile_interval(const Histogram *histogram, double share,
     return (BinRange){low_rank < 1 ? 0 : bin_reaching(histogram, low_rank),
                       bin_reaching(histogram, high_rank)};
 }
+
+double z_for_comparisons(double count) {
+    double wanted = 0.05 / fmax(count, 1), low = 1, high = 12;
+    while (high - low > 1e-12) {
+        double middle = (low + high) / 2;
+        *(erfc(middle / sqrt(2)) > wanted ? &low : &high) = middle;
+    }
+    return high;
+}
+
+/* Student's t for the same tail as z. Unlike an expansion, this form holds far out in the tail. */
+static double student_for(double z, double freedom) {
+    if (isinf(freedom)) return z;
+    return sqrt(freedom * expm1(z * z * (freedom - 1.5) / ((freedom - 1) * (freedom - 1))));
+}
+
+/* Both samples are given the wider spread, since the other may have met none of some rare outcome. The term
+ * in `step` stands for outcomes that neither has met. */
+double noise_between(const Sample *a, const Sample *b, double z) {
+    enum { LEAST_COUNT = 10 };
+    const double exact_slack = 1e-9;
+    if (!(a->count >= LEAST_COUNT && b->count >= LEAST_COUNT)) return INFINITY;
+    double fewer = fmin(a->count, b->count), spread = fmax(a->spread, b->spread),
+           step = fmax(a->step, b->step);
+    double variance = spread * spread + z * z * step * step / fewer;
+    return student_for(z, fewer - 1) * sqrt(variance * (1 / a->count + 1 / b->count)) +
+           exact_slack * fmax(step, fmax(fabs(a->mean), fabs(b->mean)));
+}

@@ -32,3 +32,15 @@ typedef struct {
 } BinRange;
 
 BinRange histogram_percentile_interval(const Histogram *histogram, double share, double z);
+
+/* The mean of `count` values whose standard deviation is `spread`. An exact cell's count is infinite. */
+typedef struct {
+    double mean, spread, count;
+    double step; /* the least by which two of the values can differ */
+} Sample;
+
+/* The z at which this many two-sided comparisons have at most a 5% chance of any false alarm. */
+double z_for_comparisons(double count);
+
+/* How far apart the means of two independent samples may lie by chance. Infinite if either is too small. */
+double noise_between(const Sample *a, const Sample *b, double z);

@@ -1,0 +1,166 @@
+#include "analysis/estimate.h"
+
+#include <math.h>
+
+static const struct {
+    MetricKind kind;
+    unsigned record;
+    CellArray array;
+    double share;
+} METRICS[COLUMN_COUNT] = {
+    [COLUMN_KILL_PROBABILITY] = {METRIC_CHANCE},
+    [COLUMN_WIN_PROBABILITY] = {METRIC_CHANCE},
+    [COLUMN_LOSS_PROBABILITY] = {METRIC_CHANCE},
+    [COLUMN_DRAW_PROBABILITY] = {METRIC_CHANCE},
+    [COLUMN_ENDED_PROBABILITY] = {METRIC_CHANCE},
+    [COLUMN_KNOCKOUT_PROBABILITY] = {METRIC_CHANCE},
+    [COLUMN_MEAN_ROUNDS_TO_WIN] = {METRIC_MEAN},
+    [COLUMN_MEAN_ROUNDS] = {METRIC_MEAN},
+    [COLUMN_MEAN_SECONDS] = {METRIC_MEAN},
+    [COLUMN_SD_ROUNDS] = {METRIC_SPREAD, RECORD_KILL_ROUND, ARRAY_KILL_ROUND},
+    [COLUMN_P05_ROUNDS] = {METRIC_PERCENTILE, RECORD_KILL_ROUND, ARRAY_KILL_ROUND, 0.05},
+    [COLUMN_P50_ROUNDS] = {METRIC_PERCENTILE, RECORD_KILL_ROUND, ARRAY_KILL_ROUND, 0.5},
+    [COLUMN_P95_ROUNDS] = {METRIC_PERCENTILE, RECORD_KILL_ROUND, ARRAY_KILL_ROUND, 0.95},
+    [COLUMN_MEAN_HIT_DAMAGE] = {METRIC_MEAN, RECORD_HIT_DAMAGE, ARRAY_HIT_DAMAGE},
+    [COLUMN_MEAN_OVERKILL] = {METRIC_MEAN, RECORD_OVERKILL, ARRAY_OVERKILL},
+};
+
+MetricKind metric_kind(Column column) { return METRICS[column].kind; }
+unsigned metric_record(Column column) { return METRICS[column].record; }
+unsigned metric_arrays(Column column) {
+    return METRICS[column].record ? 1u << METRICS[column].array : NO_ARRAYS;
+}
+
+bool metric_is_share(Column column) {
+    return column >= COLUMN_KILL_PROBABILITY && column <= COLUMN_KNOCKOUT_PROBABILITY &&
+           column != COLUMN_MEAN_ROUNDS_TO_WIN;
+}
+
+static bool is_exact(const CellResult *cell) { return cell_result_status(cell) == STATUS_EXACT; }
+
+static double trials_with(const CellResult *cell, double share) {
+    return is_exact(cell) ? INFINITY : round(share * cell->summary[COLUMN_TRIALS]);
+}
+
+Sample sample_of_chance(double share, const CellResult *cell) {
+    return (Sample){share, sqrt(fmax(share * (1 - share), 0)), trials_with(cell, 1), 1};
+}
+
+static Sample sample_of_rounds(const ResultsHeader *header, const CellResult *cell) {
+    return (Sample){cell->summary[COLUMN_MEAN_ROUNDS], fmax(cell->summary[COLUMN_SD_ROUNDS], 0),
+                    trials_with(cell, cell->summary[ended_column(header->is_duel)]), 1};
+}
+
+/* The spread of the wins alone is not kept, so this takes the most that it can be: all the variance of the
+ * ended fights that their means do not explain, and no more than values from 1 to max_rounds can have. */
+static Sample sample_of_wins(const ResultsHeader *header, const CellResult *cell) {
+    Sample all = sample_of_rounds(header, cell);
+    double mean = cell->summary[COLUMN_MEAN_ROUNDS_TO_WIN], won = cell->summary[COLUMN_WIN_PROBABILITY];
+    double part = won / cell->summary[COLUMN_ENDED_PROBABILITY], gap = mean - all.mean;
+    double explained = part < 1 ? gap * gap * part / (1 - part) : 0;
+    double variance =
+        fmin((all.spread * all.spread - explained) / part, (mean - 1) * (cell->max_rounds - mean));
+    return (Sample){mean, sqrt(fmax(variance, 0)), trials_with(cell, won), 1};
+}
+
+typedef struct {
+    double count, second, fourth; /* about the mean */
+} Moments;
+
+static Moments moments_of(const double *counts, const Bins *bins) {
+    Moments moments = {0};
+    double sum = 0;
+    for (size_t bin = 0; counts && bin < bins->count; bin++) {
+        moments.count += counts[bin];
+        sum += counts[bin] * bins_value(bins, bin);
+    }
+    for (size_t bin = 0; moments.count > 0 && bin < bins->count; bin++) {
+        if (counts[bin] == 0) continue;
+        double gap = bins_value(bins, bin) - sum / moments.count, share = counts[bin] / moments.count;
+        moments.second += share * gap * gap;
+        moments.fourth += share * gap * gap * gap * gap;
+    }
+    return moments;
+}
+
+/* What a bin's values may add to a standard deviation that is worked out from the bins' edges. */
+static double hidden_spread(const Bins *bins) {
+    return (double)(bins->width - 1) / (double)bins->per_unit / 2;
+}
+
+static Sample sample_of_damage(const ResultsHeader *header, const CellResult *cell, Column column) {
+    const Bins *bins = &header->damage_bins;
+    const double *counts = cell->arrays[METRICS[column].array];
+    Moments moments = moments_of(counts && header->is_duel ? counts + bins->count : counts, bins);
+    return (Sample){cell->summary[column], sqrt(moments.second) + hidden_spread(bins),
+                    counts && is_exact(cell) ? INFINITY : moments.count, 1 / (double)bins->per_unit};
+}
+
+static Sample sample_of_variance(const ResultsHeader *header, const CellResult *cell) {
+    const double *counts = cell->arrays[ARRAY_KILL_ROUND];
+    Moments moments = moments_of(counts, &header->round_bins);
+    double sd = cell->summary[COLUMN_SD_ROUNDS], hidden = 2 * hidden_spread(&header->round_bins);
+    double spread = sqrt(fmax(moments.fourth - moments.second * moments.second, 0));
+    return (Sample){sd * sd, spread + (sd > 0 ? hidden * (2 * sd + hidden) : 0),
+                    counts && is_exact(cell) ? INFINITY : moments.count, 1};
+}
+
+Sample sample_of(const ResultsHeader *header, const CellResult *cell, Column column) {
+    if (metric_kind(column) == METRIC_CHANCE) return sample_of_chance(cell->summary[column], cell);
+    if (column == COLUMN_SD_ROUNDS) return sample_of_variance(header, cell);
+    if (column == COLUMN_MEAN_ROUNDS_TO_WIN) return sample_of_wins(header, cell);
+    if (metric_record(column)) return sample_of_damage(header, cell, column);
+    Sample rounds = sample_of_rounds(header, cell);
+    if (column == COLUMN_MEAN_ROUNDS) return rounds;
+    return (Sample){cell->summary[column], rounds.spread * cell->round_seconds, rounds.count,
+                    cell->round_seconds};
+}
+
+static Interval interval_of_mean(Sample sample) {
+    double half = mean_half_width(sample.spread, sample.count);
+    if (isnan(half)) return (Interval){0, INFINITY};
+    return (Interval){fmax(sample.mean - half, 0), sample.mean + half};
+}
+
+static Interval interval_of_percentile(const ResultsHeader *header, const CellResult *cell, Column column) {
+    const Bins *bins = &header->round_bins;
+    Histogram histogram = {cell->arrays[ARRAY_KILL_ROUND], bins->count, cell->summary[COLUMN_TRIALS]};
+    if (!histogram.counts) return (Interval){1, INFINITY};
+    BinRange range = histogram_percentile_interval(&histogram, METRICS[column].share, Z_95);
+    Interval interval = {bins_value(bins, range.lo), bins_value(bins, range.hi + 1) - 1};
+    bool all_alike = cell->summary[COLUMN_SD_ROUNDS] == 0; /* then a wide bin holds just the one round */
+    if (all_alike && range.lo == range.hi) interval.lo = interval.hi = cell->summary[column];
+    if (range.hi == bins->count) interval.hi = INFINITY;
+    return interval;
+}
+
+Estimate estimate_of(const ResultsHeader *header, const CellResult *cell, Column column) {
+    double value = cell->summary[column];
+    Interval interval = {value, value};
+    if (isnan(value) || is_exact(cell)) return (Estimate){value, interval};
+    switch (metric_kind(column)) {
+    case METRIC_AS_STATED: break;
+    case METRIC_CHANCE: interval = wilson_interval(value, cell->summary[COLUMN_TRIALS], Z_95); break;
+    case METRIC_MEAN: interval = interval_of_mean(sample_of(header, cell, column)); break;
+    case METRIC_PERCENTILE: interval = interval_of_percentile(header, cell, column); break;
+    case METRIC_SPREAD:
+        interval = interval_of_mean(sample_of(header, cell, column));
+        interval = (Interval){sqrt(interval.lo), sqrt(interval.hi)};
+        break;
+    }
+    return (Estimate){value, interval};
+}
+
+/* The two margins add in quadrature on a logarithmic scale. A percentile moves by whole rounds, so there the
+ * extremes are taken. */
+Estimate estimate_ratio(Column column, Estimate above, Estimate below) {
+    if (isnan(above.value) || !(below.value > 0)) return (Estimate){NAN, {NAN, NAN}};
+    double ratio = above.value / below.value;
+    if (metric_kind(column) == METRIC_PERCENTILE || above.value == 0) {
+        double hi = above.interval.hi > 0 ? above.interval.hi / below.interval.lo : 0;
+        return (Estimate){ratio, {above.interval.lo / below.interval.hi, hi}};
+    }
+    double down = hypot(log(above.interval.lo / above.value), log(below.interval.hi / below.value));
+    double up = hypot(log(above.interval.hi / above.value), log(below.interval.lo / below.value));
+    return (Estimate){ratio, {ratio * exp(-down), ratio * exp(up)}};
+}

@@ -1,0 +1,229 @@
+/* The `targets` key of a scenario. */
+#include "analysis/estimate.h"
+#include "analysis/phrases.h"
+#include "analysis/targets.h"
+#include "base/names.h"
+#include "model/formula/formula.h"
+#include "model/tree.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char EXAMPLE[] = "{metric: p50_rounds, min: 4, max: 6}";
+
+typedef struct {
+    const Scenario *scenario;
+    Targets *targets;
+    Target *target;
+    const Node *node; /* the target's map */
+    Error *error;
+} Reading;
+
+static bool check_histogram_is_kept(const Reading *reading, Column column, Place place) {
+    unsigned record = metric_record(column);
+    if (!record || reading->scenario->record & record || reading->scenario->engine == ENGINE_EXACT)
+        return true;
+    const char *histogram = record == RECORD_KILL_ROUND   ? "kill_round"
+                            : record == RECORD_HIT_DAMAGE ? "hit_damage"
+                                                          : "overkill";
+    return place_error(reading->error, place,
+                       "a target on %s takes its interval from a histogram; add %s to `record`",
+                       column_name(column), histogram);
+}
+
+static bool read_metric(const Reading *reading) {
+    const Node *node = node_get(reading->node, "metric");
+    if (!node || node->kind != NODE_SCALAR)
+        return place_error(reading->error, (node ? node : reading->node)->place,
+                           "a target needs one `metric`, as in %s", EXAMPLE);
+    const char *names[COLUMN_COUNT];
+    size_t count = 0;
+    bool is_duel = reading->scenario->is_duel;
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        bool applies = column_applies(column, is_duel);
+        if (applies && column != COLUMN_STATUS) names[count++] = column_name(column);
+        if (!name_equal(node->text, column_name(column))) continue;
+        if (column == COLUMN_STATUS)
+            return place_error(reading->error, node->place,
+                               "status is not a number, so it cannot be a metric");
+        if (!applies)
+            return place_error(reading->error, node->place, "%s has no %s; %s",
+                               is_duel ? "a duel" : "an exchange", column_name(column),
+                               is_duel ? "use win_probability or ended_probability"
+                                       : "use kill_probability or mean_rounds, or set `mode: duel`");
+        reading->target->band.column = column;
+        return check_histogram_is_kept(reading, column, node->place);
+    }
+    return place_unknown(reading->error, node->place, "metric", node->text, names, count);
+}
+
+static bool read_bound(const Reading *reading, const char *key, double *bound) {
+    const Node *node = node_get(reading->node, key);
+    const Target *target = reading->target;
+    *bound = NAN;
+    if (!node) return true;
+    bool is_chance = metric_is_share(target->band.column) && !target->is_relative;
+    Domain domain =
+        is_chance ? (Domain)DOMAIN_WITHIN(KIND_CHANCE, 0, 1) : (Domain)DOMAIN_FROM(KIND_NUMBER, 0);
+    Value value;
+    if (!formula_constant(&reading->targets->arena, key, domain, node, &value, reading->error)) return false;
+    if (!is_chance && !target->is_relative && strchr(node->text, '%'))
+        return place_error(reading->error, node->place,
+                           "%s is not a percentage; give a plain number, or add `relative_to`",
+                           column_name(target->band.column));
+    *bound = number_to_double(value.number);
+    return true;
+}
+
+static bool read_bounds(const Reading *reading) {
+    TargetBand *band = &reading->target->band;
+    const Node *min = node_get(reading->node, "min"), *max = node_get(reading->node, "max");
+    if (!min && !max)
+        return place_error(reading->error, reading->node->place,
+                           "a target needs `min`, `max` or both, as in %s", EXAMPLE);
+    if (!read_bound(reading, "min", &band->min) || !read_bound(reading, "max", &band->max)) return false;
+    if (!min || !max || band->min <= band->max) return true;
+    return place_error(reading->error, min->place,
+                       "min (%s) is above max (%s), so nothing can meet this target", min->text, max->text);
+}
+
+static bool refuse_path(const Reading *reading, const char *key, const Leaf *leaf) {
+    const Sweep *sweep = &reading->targets->sweep;
+    const char *paths[MAX_AXES];
+    Text list = {0};
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+        paths[axis] = sweep->axes[axis].path;
+        text_printf(&list, "%s%s", axis ? phrase_joint(axis, sweep->axis_count, " and ") : "", paths[axis]);
+    }
+    const char *near = name_nearest(leaf->path, paths, sweep->axis_count);
+    Arena *arena = &reading->targets->arena;
+    const char *advice = near          ? arena_printf(arena, "did you mean '%s'?", near)
+                         : list.length ? arena_printf(arena, "the sweep has %s", list.data)
+                                       : arena_printf(arena, "put it under `sweep`, or leave `%s` out", key);
+    text_free(&list);
+    return place_error(reading->error, leaf->key->place,
+                       "no cell matches `%s`: %s is not an axis of the sweep; %s", key, leaf->path, advice);
+}
+
+static bool choose_on_axis(const Reading *reading, const char *key, const Leaf *leaf, const bool **chosen) {
+    const Sweep *sweep = &reading->targets->sweep;
+    int axis = sweep_find_axis(sweep, leaf->path);
+    if (axis < 0) return refuse_path(reading, key, leaf);
+    if (chosen[axis])
+        return place_error(reading->error, leaf->key->place, "`%s` names %s twice", key, leaf->path);
+    bool *values = arena_alloc(&reading->targets->arena, sweep->axes[axis].count, sizeof *values);
+    chosen[axis] = values;
+    if (!scenario_select_values(reading->scenario, reading->scenario->tune_axis_count + (size_t)axis,
+                                leaf->value, values, reading->error))
+        return false;
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->axes[axis].count; i++) count += values[i];
+    return count == 1 || strcmp(key, "where") == 0 ||
+           place_error(reading->error, leaf->value->place, "`%s` takes one value of %s, but this names %zu",
+                       key, leaf->path, count);
+}
+
+/* Fills chosen[axis] for each axis that the map under `key` names. */
+static bool read_choice(const Reading *reading, const char *key, const bool **chosen) {
+    const Node *map = node_get(reading->node, key);
+    if (!tree_expect_map(map, key, "{defender.level: 5}", reading->error)) return false;
+    Leaves leaves = {0};
+    tree_flatten(&reading->targets->arena, "", map, &leaves);
+    bool ok = true;
+    for (size_t i = 0; ok && i < leaves.count; i++)
+        ok = choose_on_axis(reading, key, &leaves.items[i], chosen);
+    free(leaves.items);
+    return ok;
+}
+
+static bool read_reference(const Reading *reading) {
+    const Node *node = node_get(reading->node, "relative_to");
+    const Sweep *sweep = &reading->targets->sweep;
+    Target *target = reading->target;
+    const bool *chosen[MAX_AXES] = {0};
+    if (!read_choice(reading, "relative_to", chosen)) return false;
+    if (node && node->count == 0)
+        return place_error(reading->error, node->place,
+                           "`relative_to` needs an axis and one of its values, such as {defender.level: 5}");
+    bool covers_others = false;
+    for (size_t axis = 0; axis < sweep->axis_count; axis++) {
+        const bool *covered = target->band.where[axis];
+        target->relative_to[axis] = SAME_VALUE;
+        for (size_t i = 0; chosen[axis] && i < sweep->axes[axis].count; i++) {
+            if (chosen[axis][i]) target->relative_to[axis] = (int64_t)i;
+            covers_others |= !chosen[axis][i] && (!covered || covered[i]);
+        }
+    }
+    target->is_relative = node != NULL;
+    return !node || covers_others ||
+           place_error(reading->error, node->place,
+                       "no cell matches: this target would compare each of its cells only with itself");
+}
+
+static bool read_target(const Reading *reading) {
+    static const char *const KEYS[] = {"metric", "min", "max", "where", "relative_to"};
+    const Node *node = reading->node;
+    Target *target = reading->target;
+    if (node->kind != NODE_MAP)
+        return place_error(reading->error, node->place, "a target is a map, such as %s", EXAMPLE);
+    if (!node_check_keys(node, "target key", KEYS, COUNT_OF(KEYS), reading->error) || !read_metric(reading) ||
+        !read_choice(reading, "where", target->band.where) || !read_reference(reading) ||
+        !read_bounds(reading))
+        return false;
+    Text text = {0};
+    target_describe(&reading->targets->sweep, target, &text);
+    target->description = arena_text(&reading->targets->arena, text.data, text.length);
+    target->line = node->place.line;
+    text_free(&text);
+    return true;
+}
+
+bool targets_read(const Scenario *scenario, Targets *targets, Error *error) {
+    Sweep *sweep = &targets->sweep;
+    *sweep = (Sweep){.cell_count = 1};
+    for (size_t axis = scenario->tune_axis_count; axis < scenario->sweep.axis_count; axis++) {
+        sweep->axes[sweep->axis_count++] = scenario->sweep.axes[axis];
+        sweep->cell_count *= scenario->sweep.axes[axis].count;
+    }
+    const Node *list = scenario->targets;
+    if (!list) return true;
+    size_t count = list->kind == NODE_LIST ? list->count : 1;
+    TargetBand *bands = arena_alloc(&targets->arena, count, sizeof *bands);
+    targets->bands = bands;
+    targets->items = arena_alloc(&targets->arena, count, sizeof *targets->items);
+    for (size_t i = 0; i < count; i++) {
+        Target *target = &targets->items[i];
+        Reading reading = {scenario, targets, target, list->kind == NODE_LIST ? list->items[i] : list, error};
+        if (!read_target(&reading)) return false;
+        targets->count++;
+        targets->arrays |= metric_arrays(target->band.column);
+        if (!target->is_relative) bands[targets->band_count++] = target->band;
+    }
+    return true;
+}
+
+static bool have_same_shape(const Sweep *a, const Sweep *b) {
+    bool same = a->axis_count == b->axis_count;
+    for (size_t axis = 0; same && axis < a->axis_count; axis++)
+        same = a->axes[axis].count == b->axes[axis].count;
+    return same;
+}
+
+bool targets_read_stored(const ResultsHeader *header, Targets *targets, Error *error) {
+    targets->sweep = header->sweep;
+    if (!strcasestr(header->scenario_text, "targets")) return true;
+    targets->stored =
+        scenario_parse("the stored scenario", header->scenario_text, header->ruleset_text, NULL, error);
+    if (!targets->stored) return false;
+    if (!have_same_shape(&targets->stored->sweep, &header->sweep))
+        return error_input(error,
+                           "the results do not have the sweep of the scenario that is stored with them");
+    return targets_read(targets->stored, targets, error);
+}
+
+void targets_free(Targets *targets) {
+    scenario_free(targets->stored);
+    arena_free(&targets->arena);
+    *targets = (Targets){0};
+}
