@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
@@ -34,6 +35,20 @@ void text_printf(Text *text, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(extend(text, length), length + 1, format, arguments);
     va_end(arguments);
+}
+
+void text_add_shell_word(Text *text, const char *word) {
+    bool is_plain = *word;
+    for (const char *at = word; *at; at++)
+        is_plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at);
+    if (!is_plain) text_add_char(text, '\'');
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'')
+            text_add(text, "'\\''");
+        else
+            text_add_char(text, *at);
+    }
+    if (!is_plain) text_add_char(text, '\'');
 }
 
 const char *text_string(const Text *text) { return text->data ? text->data : ""; }

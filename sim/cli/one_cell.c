@@ -1,20 +1,6 @@
 #include "cli/one_cell.h"
 
-#include <string.h>
-
 enum { MOST_VALUES_LISTED = 8 };
-
-static void add_shell_word(const char *word, Text *out) {
-    static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./=%+,:-";
-    bool is_plain = *word && !word[strspn(word, PLAIN)];
-    text_add(out, is_plain ? " " : " '");
-    for (; *word; word++)
-        if (*word == '\'')
-            text_add(out, "'\\''");
-        else
-            text_add_char(out, *word);
-    if (!is_plain) text_add_char(out, '\'');
-}
 
 static void list_values(const Axis *axis, Text *out) {
     text_printf(out, "\n  %s: ", axis->path);
@@ -30,15 +16,18 @@ static void list_values(const Axis *axis, Text *out) {
 
 static bool refuse_sweep(const Arguments *arguments, const Sweep *sweep, Error *error) {
     Text example = {0}, axes = {0}, change = {0};
-    for (int i = 1; i < arguments->argc; i++) add_shell_word(arguments->argv[i], &example);
+    for (int i = 1; i < arguments->argc; i++) {
+        text_add_char(&example, ' ');
+        text_add_shell_word(&example, arguments->argv[i]);
+    }
     for (const Axis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
         if (axis->count == 1) continue;
         list_values(axis, &axes);
         text_clear(&change);
         text_printf(&change, "%s=", axis->path);
         axis_describe_value(axis, 0, &change);
-        text_add(&example, " --set");
-        add_shell_word(change.data, &example);
+        text_add(&example, " --set ");
+        text_add_shell_word(&example, change.data);
     }
     error_input(error,
                 "%s sweeps %s cells, and %s takes one. Choose a value of each axis with --set, as in\n"

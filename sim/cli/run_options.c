@@ -2,7 +2,6 @@
 
 #include "base/names.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,24 +80,10 @@ bool argument_shard(const Arguments *arguments, Shard *shard, Error *error) {
     return true;
 }
 
-static void add_shell_word(const char *word, Text *out) {
-    bool is_plain = *word;
-    for (const char *at = word; *at; at++)
-        is_plain &= isalnum((unsigned char)*at) || strchr("%+,-./:=@_", *at);
-    if (!is_plain) text_add_char(out, '\'');
-    for (const char *at = word; *at; at++) {
-        if (*at == '\'')
-            text_add(out, "'\\''");
-        else
-            text_add_char(out, *at);
-    }
-    if (!is_plain) text_add_char(out, '\'');
-}
-
 void arguments_write_resuming(const Arguments *arguments, Text *out) {
     for (int at = 0; at < arguments->argc; at++) {
         if (name_equal(arguments->argv[at], "--restart") && argument_given(arguments, "restart")) continue;
         if (at) text_add_char(out, ' ');
-        add_shell_word(arguments->argv[at], out);
+        text_add_shell_word(out, arguments->argv[at]);
     }
 }
