@@ -158,11 +158,21 @@ static void tell_consequences(Narrator *narrator, const TrialEvent *event, int32
     tell_new_state(narrator, event, out);
 }
 
+/* A formula such as `2 * 1d8` leaves its factor in the dice's unit. */
+static void add_dice(const Narrator *narrator, const kt_dice *dice, Text *out) {
+    NumberText factor = points(narrator, dice->unit ? dice->unit : 1);
+    bool is_scaled = strcmp(factor.text, "1") != 0;
+    bool is_grouped = is_scaled && (dice->term_count > 1 || dice->constant != 0 || dice->terms[0].subtracted);
+    if (is_scaled) text_printf(out, "%s x %s", factor.text, is_grouped ? "(" : "");
+    dice_write(dice, out);
+    if (is_grouped) text_add_char(out, ')');
+}
+
 static void add_roll(const Narrator *narrator, const TrialEvent *event, Text *out) {
     const kt_outcome *outcome = event->outcome;
     if (outcome->dice.term_count == 0) return;
     text_add(out, ": ");
-    dice_write(&outcome->dice, out);
+    add_dice(narrator, &outcome->dice, out);
     text_printf(out, " rolls %s", points(narrator, event->dice_total).text);
     if (outcome->flat != 0)
         text_printf(out, ", %s %s", outcome->flat > 0 ? "plus" : "less",
