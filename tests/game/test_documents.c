@@ -31,3 +31,7 @@ Test(documents, a_page_that_is_wrong_fails) {
                                         "```sh\ntrue\n"};
     for (size_t i = 0; i < COUNT_OF(WRONG); i++) cr_assert_not_null(fault_of(WRONG[i]), "%s", WRONG[i]);
 }
+
+Test(documents, the_tutorial_holds) { cr_assert_gt(follow_document("docs/tutorial.md"), 0); }
+
+Test(documents, the_replay_page_holds) { cr_assert_gt(follow_document("docs/replay.md"), 0); }
