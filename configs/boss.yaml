@@ -23,5 +23,5 @@ attacker: [soldier, soldier, marksman, adept]   # a list is a squad, front rank 
 defender: warlord
 
 sweep:
-  roster.warlord.con: 20..80 step 10    # how much he can take
-  roster.warlord.shots: [2, 3]          # how often he fires each round
+  roster.warlord.con: 30..100 step 10   # how much he can take
+  roster.warlord.shots: [1, 2]          # how often he fires each round

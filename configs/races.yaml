@@ -19,4 +19,4 @@ defender:
 
 sweep:
   defender.race: all  # every race in the ruleset
-  attacker.weapon: [pistol, rifle, sniper]
+  attacker.weapon: [rifle, sniper, pistol]

@@ -1,7 +1,7 @@
 # How long does a rank-3 sniper take to kill someone in heavy armor and shields, and what if the armor changes?
 # Change a number, save, and run it again:  killtime run configs/sniper.yaml
 
-title: A rank-3 sniper against heavy armor and shields, and against less
+title: A rank-3 sniper against each kind of armor and its shields
 ruleset: sox        # whose rules to play by: the SoX tabletop game's
 trials: 1000000     # how many times to play each fight
 

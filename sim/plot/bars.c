@@ -43,6 +43,12 @@ static Scale share_scale(const Bars *bars) {
     return scale_exact(low, high, high - low > 1.001 ? 8 : 4, TICKS_PERCENT);
 }
 
+static void label_alongside(Figure *figure, Box part, Box row, const char *text) {
+    bool goes_left = part.right + lettering_width(text, FONT_SMALL) + 5 > row.right;
+    Point at = {goes_left ? part.left - 5 : part.right + 5, (row.top + row.bottom) / 2};
+    canvas_text(&figure->canvas, at, goes_left ? ALIGN_RIGHT : ALIGN_LEFT, FONT_SMALL, COLOUR_INK, text);
+}
+
 static void draw_bar(Figure *figure, const Bars *bars, const Bar *bar, Box box, const Scale *scale) {
     double y = (box.top + box.bottom) / 2, ends[2] = {bar->start, bar->start};
     if (bar->message) {
@@ -60,7 +66,12 @@ static void draw_bar(Figure *figure, const Bars *bars, const Bar *bar, Box box, 
         if (lettering_width(text.text, FONT_SMALL) + 4 < fabs(to - from))
             canvas_text(&figure->canvas, (Point){(from + to) / 2, y}, ALIGN_CENTRE, FONT_SMALL,
                         colour_legible_on(colour), text.text);
+        else if (bars->has_lone_parts)
+            label_alongside(figure, (Box){fmin(from, to), box.top, fmax(from, to), box.bottom}, box,
+                            text.text);
     }
+    if (bars->has_lone_parts && ends[0] == ends[1])
+        label_alongside(figure, (Box){.right = box.left}, box, "0%");
     if (bar->figure)
         canvas_text(&figure->canvas, (Point){PAGE_RIGHT, y}, ALIGN_RIGHT, FONT_SMALL, COLOUR_INK,
                     bar->figure);

@@ -22,6 +22,7 @@ typedef struct {
     RowLabel *labels;
     Bar *bars;
     size_t count;
+    bool has_lone_parts; /* each bar has one part, so a share too small to hold its figure has it alongside */
 } Bars;
 
 Bars bars_create(Figure *figure, size_t part_count, size_t most_bars);

@@ -81,9 +81,13 @@ void canvas_text(Canvas *canvas, Point at, Align align, Font font, Colour colour
     static const char *const ALIGNMENTS[] = {"left", "center", "right", "center rotate by 90",
                                              "right rotate by 45"};
     if (!*text) return;
+    const char *clean = lettering_clean(&canvas->arena, text);
+    const char *drawn =
+        canvas->format == CHART_SVG ? clean : glyphs_substitute(canvas->glyphs, &canvas->arena, clean);
+    canvas->lacks_glyphs |= drawn != clean;
     /* Every byte in octal: gnuplot would run what stands between backquotes. */
     text_add(&canvas->labels, "set label \"");
-    for (const char *byte = lettering_clean(&canvas->arena, text); *byte; byte++)
+    for (const char *byte = drawn; *byte; byte++)
         text_printf(&canvas->labels, "\\%03o", (unsigned char)disguise(canvas, *byte));
     text_printf(&canvas->labels, "\" at %.2f,%.2f %s front font '%s%s,%.2f' textcolor rgb '#%06X'\n", at.x,
                 at.y, ALIGNMENTS[align], FORMATS[canvas->format].family, font.is_bold ? " Bold" : "",

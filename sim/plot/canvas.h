@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plot/charts.h"
+#include "plot/glyphs.h"
 #include "plot/lettering.h"
 #include "plot/palette.h"
 
@@ -30,9 +31,11 @@ typedef enum {
     ALIGN_SLANTED, /* rising to end at the point */
 } Align;
 
-/* Start from zero but for the format. */
+/* Start from zero but for the format and the glyphs. */
 typedef struct {
     ChartFormat format;
+    Glyphs *glyphs;
+    bool lacks_glyphs; /* some text was drawn with a ? in place of a character */
     double height;
     Text labels, clauses, data;
     char style[128]; /* of the last clause, which further shapes in that style join */

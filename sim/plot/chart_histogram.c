@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_BARS = 110, MOST_HISTOGRAMS = PALETTE_SERIES };
+enum { MOST_BARS = 120, MOST_HISTOGRAMS = PALETTE_SERIES };
 
 static const double SHOWN_SHARE = 0.9995; /* of each distribution; a long thin tail would squeeze the rest */
 
@@ -57,9 +57,9 @@ static void choose_bars(Histograms *all) {
         all->low = fmin(all->low, all->each[0].origin);
     all->low = fmax(all->low, 0);
     all->high = fmax(all->high, all->low + 5 * finest);
-    all->merged = most_filled > MOST_BARS / 2 ? (size_t)ceil((all->high - all->low) / finest / MOST_BARS) : 1;
-    if (all->merged > 1 || isnan(all->spacing)) all->spacing = (double)all->merged * finest;
-    all->spacing = fmin(all->spacing, fmax((all->high - all->low) / 20, finest));
+    all->merged = most_filled > MOST_BARS / 2 ? round_count((all->high - all->low) / finest / MOST_BARS) : 1;
+    if (all->merged > 1 || all->each[0].wide_by > 0) all->spacing = (double)all->merged * finest;
+    if (all->merged == 1) all->spacing = fmin(all->spacing, fmax((all->high - all->low) / 25, finest));
 }
 
 static double bar_share(const Histograms *all, const Histogram *one, size_t bin) {
@@ -95,7 +95,7 @@ static double draw_bars(Figure *figure, const Histograms *all, const Histogram *
 
 static void draw_histograms(Figure *figure, Histograms *all) {
     choose_bars(all);
-    double margin = 0.7 * all->spacing, beyond = 0;
+    double margin = fmax(0.7 * all->spacing, 0.01 * (all->high - all->low)), beyond = 0;
     Scale x = scale_exact(all->low - margin, all->high + margin + all->each[0].wide_by,
                           all->style == TICKS_WHOLE && all->high < 100 ? 22 : 12, all->style);
     Panels panels = {all->count,
@@ -166,7 +166,8 @@ void chart_time_distribution(Survey *survey, Figure *figure) {
         if (series_total(one->counts, all.bins) > 0)
             one->figures = time_figures(survey, figure, series);
         else
-            one->message = figure_printf(figure, "%s in %.0f rounds", metric.missing, series->max_rounds);
+            one->message = figure_printf(figure, "%s in %s rounds", metric.missing,
+                                         number_grouped((uint64_t)series->max_rounds).text);
     }
     view_begin_figure(survey, &view, figure,
                       survey->header->is_duel ? "When the fight ends" : "When the kill comes");

@@ -3,17 +3,28 @@
 
 #include <math.h>
 
-enum { MOST_POINTS = 240, MOST_PANELS = 6, MOST_OWN_TICKS = 12, LEAST_DOT_SPACING = 13, STRIP_LANE = 12 };
+enum {
+    MOST_POINTS = 240,
+    MOST_PANELS = 6,
+    MOST_SPREADS = 4,
+    MOST_OWN_TICKS = 12,
+    LEAST_DOT_SPACING = 13,
+    STRIP_HEIGHT = 28,
+    CROSS_WIDTH = 11,
+    PENDING_WIDTH = 18
+};
+
+static const double HEADROOM_FOR_SPREADS = 1.6; /* times the highest point; more would flatten the lines */
 
 typedef struct {
     Survey *survey;
     Figure *figure;
     const Metric *metric;
     View view;
-    const Reading *readings;
+    Reading *readings;
     double *amounts; /* of view.along */
     Scale x, y;
-    size_t lanes[PALETTE_SERIES], lane_count; /* in the strip above a panel, for points without a value */
+    bool has_gaps;
 } Lines;
 
 /* Ticks stand at the values themselves while those are few. */
@@ -71,13 +82,13 @@ static void draw_target(const Lines *lines, Box box, size_t panel, const TargetB
         Box area = stretch(lines, box, first, end);
         if (!isnan(band->max)) area.top = scale_y(&lines->y, box, band->max);
         if (!isnan(band->min)) area.bottom = scale_y(&lines->y, box, band->min);
-        figure_target(lines->figure, area, COLOUR_TARGET);
+        figure_target(lines->figure, area, band_colour(band, &lines->view.series));
     }
 }
 
 static void draw_spread(const Lines *lines, Box box, const Reading *readings, Colour colour) {
     size_t count = lines->view.along.count;
-    double opacity = lines->view.series.count > 4 ? 0.09 : lines->view.series.count > 1 ? 0.14 : 0.2;
+    double opacity = lines->view.series.count > 1 ? 0.14 : 0.2;
     Point outline[2 * MOST_POINTS];
     for (size_t first = 0, end = 0; first < count; first = ++end) {
         while (end < count && !isnan(readings[end].low)) end++;
@@ -116,27 +127,32 @@ static void draw_line(const Lines *lines, Box box, const Reading *readings, Colo
     }
 }
 
-/* Each line that lacks a value somewhere has a lane of the strip. Pending cells share the top one. */
+/* In a strip above the panel: a cross for each line that has no value at a point, side by side. */
 static void draw_gaps(const Lines *lines, Box box, size_t panel) {
     const Pick *series = &lines->view.series;
-    double free_from[PALETTE_SERIES + 1] = {0};
+    Box strip = {box.left, box.top - STRIP_HEIGHT, box.right, box.top - 8};
+    double free_from = strip.left;
+    canvas_box(&lines->figure->canvas, strip, COLOUR_WASH);
     for (size_t i = 0; i < lines->view.along.count; i++) {
+        size_t missing[PALETTE_SERIES], count = 0;
+        bool is_pending = false;
         for (size_t line = 0; line < series->count; line++) {
             ReadingState state = line_readings(lines, panel, line)[i].state;
-            if (state >= READING_PARTIAL) continue;
-            bool is_pending = state == READING_PENDING;
-            size_t lane = is_pending ? lines->lane_count - 1 : lines->lanes[line];
-            Point at = {place(lines, box, i, 0).x, box.top - 18 - STRIP_LANE * (double)lane};
-            if (at.x < free_from[lane]) continue;
-            figure_symbol(lines->figure, at, is_pending ? SYMBOL_PENDING : SYMBOL_CROSS,
-                          is_pending ? COLOUR_MUTED : pick_colour(series, line));
-            free_from[lane] = at.x + (is_pending ? 20 : 13);
+            is_pending |= state == READING_PENDING;
+            if (state == READING_MISSING) missing[count++] = line;
         }
+        double width = CROSS_WIDTH * (double)count + PENDING_WIDTH * is_pending,
+               y = (strip.top + strip.bottom) / 2;
+        double x = fmin(fmax(place(lines, box, i, 0).x - width / 2, strip.left), strip.right - width);
+        if (width == 0 || x < free_from) continue;
+        free_from = x + width + 2;
+        for (size_t each = 0; each < count; each++)
+            figure_symbol(lines->figure, (Point){x + CROSS_WIDTH * ((double)each + 0.5), y}, SYMBOL_CROSS,
+                          pick_colour(series, missing[each]));
+        if (is_pending)
+            figure_symbol(lines->figure, (Point){x + width - PENDING_WIDTH / 2.0, y}, SYMBOL_PENDING,
+                          COLOUR_MUTED);
     }
-}
-
-static double strip_height(const Lines *lines) {
-    return lines->lane_count ? STRIP_LANE * (double)lines->lane_count + 16 : 0;
 }
 
 static void draw_panel(const Lines *lines, Box box, size_t panel) {
@@ -145,9 +161,7 @@ static void draw_panel(const Lines *lines, Box box, size_t panel) {
     Canvas *canvas = &lines->figure->canvas;
     frame_y_axis(lines->figure, box, &lines->y);
     frame_x_axis(lines->figure, box, &lines->x);
-    if (lines->lane_count)
-        canvas_box(canvas, (Box){box.left, box.top - strip_height(lines), box.right, box.top - 8},
-                   COLOUR_WASH);
+    if (lines->has_gaps) draw_gaps(lines, box, panel);
     if (lines->metric->is_contest) {
         double even = scale_y(&lines->y, box, 0.5);
         canvas_segment(canvas, (Point){box.left, even}, (Point){box.right, even}, (Pen){COLOUR_MUTED, 1});
@@ -156,21 +170,36 @@ static void draw_panel(const Lines *lines, Box box, size_t panel) {
         if (options->bands[i].column == lines->metric->column)
             draw_target(lines, box, panel, &options->bands[i]);
     for (size_t i = 0; i < series->count; i++)
+
         draw_spread(lines, box, line_readings(lines, panel, i), pick_colour(series, i));
     for (size_t i = 0; i < series->count; i++)
         draw_line(lines, box, line_readings(lines, panel, i), pick_colour(series, i));
-    draw_gaps(lines, box, panel);
 }
 
-static void assign_lanes(Lines *lines) {
-    for (size_t series = 0; series < lines->view.series.count; series++) {
-        bool has_gap = false;
-        for (size_t panel = 0; panel < lines->view.panel.count; panel++)
-            has_gap |=
-                readings_have(line_readings(lines, panel, series), lines->view.along.count, READING_MISSING);
-        if (has_gap) lines->lanes[series] = lines->lane_count++;
+/* Many wide bands would mix into mud, so of many lines only the lowest and the highest keep theirs. */
+static void thin_spreads(Lines *lines) {
+    const View *view = &lines->view;
+    if (!lines->metric->is_mean_time || view->series.count <= MOST_SPREADS) return;
+    double sums[PALETTE_SERIES] = {0};
+    size_t lowest = 0, highest = 0;
+    for (size_t slot = 0; slot < view_size(view); slot++)
+        sums[slot / view->along.count % view->series.count] += fmax(lines->readings[slot].value, 0);
+    for (size_t line = 0; line < view->series.count; line++) {
+        if (sums[line] > sums[highest]) highest = line;
+        if (sums[line] > 0 && (sums[line] < sums[lowest] || sums[lowest] == 0)) lowest = line;
     }
-    lines->lane_count += readings_have(lines->readings, view_size(&lines->view), READING_PENDING);
+    for (size_t slot = 0; slot < view_size(view); slot++) {
+        size_t line = slot / view->along.count % view->series.count;
+        if (line != lowest && line != highest) lines->readings[slot].low = lines->readings[slot].high = NAN;
+    }
+    figure_note(&lines->figure->left_out, "Only the lowest and the highest line have their bands drawn.");
+}
+
+static void note_cut_spreads(const Lines *lines) {
+    bool is_cut = false;
+    for (size_t slot = 0; slot < view_size(&lines->view); slot++)
+        is_cut |= lines->readings[slot].high > lines->y.high;
+    if (is_cut) figure_note(&lines->figure->left_out, "A band that reaches the top goes on past it.");
 }
 
 static void draw_legend(const Lines *lines) {
@@ -181,15 +210,17 @@ static void draw_legend(const Lines *lines) {
     pick_legend(figure, &lines->view.series);
     figure_legend_break(figure);
     if (metric->is_mean_time) figure_legend(figure, SYMBOL_LINE, colour, "mean");
-    if (metric->spread)
-        figure_legend(figure, SYMBOL_AREA, colour_mix(colour, COLOUR_PAPER, 0.8), metric->spread);
+    bool has_spread = false;
+    for (size_t slot = 0; slot < count; slot++)
+        has_spread |= lines->readings[slot].low < lines->readings[slot].high;
+    if (has_spread) figure_legend(figure, SYMBOL_AREA, colour_mix(colour, COLOUR_PAPER, 0.8), metric->spread);
     if (readings_have(lines->readings, count, READING_PARTIAL))
         figure_legend(figure, SYMBOL_HOLLOW_DASHED, colour, "some outlast max_rounds");
     if (readings_have(lines->readings, count, READING_MISSING))
         figure_legend(figure, SYMBOL_CROSS, colour, metric->missing);
     if (readings_have(lines->readings, count, READING_PENDING))
         figure_legend(figure, SYMBOL_PENDING, COLOUR_MUTED, "pending");
-    readings_legend_targets(figure, lines->survey, metric, lines->readings, count);
+    readings_legend_targets(figure, lines->survey, metric, lines->readings, count, &lines->view.series);
 }
 
 void chart_lines(Survey *survey, Figure *figure, const Metric *metric) {
@@ -201,17 +232,21 @@ void chart_lines(Survey *survey, Figure *figure, const Metric *metric) {
         lines.amounts[i] = survey->sweep->axes[view.along.axis].numbers[view.along.values[i]];
     Panels panels = panels_for(view.panel.count);
     lines.x = along_scale(&lines, panels.columns == 1 ? 10 : 5);
-    lines.y = readings_scale(survey, metric, lines.readings, view_size(&view), panels.count == 1 ? 8 : 6);
-    assign_lanes(&lines);
+    thin_spreads(&lines);
+    lines.y = readings_scale(survey, metric, lines.readings, view_size(&view), panels.count == 1 ? 8 : 6,
+                             HEADROOM_FOR_SPREADS);
+    for (size_t slot = 0; slot < view_size(&view); slot++)
+        lines.has_gaps |= !reading_has_value(&lines.readings[slot]);
 
     view_begin_figure(survey, &view, figure,
                       figure_printf(figure, "%s by %s", metric->title, view.along.path));
     draw_legend(&lines);
     panels.headings = view.panel.headings;
-    panels.headroom = strip_height(&lines);
+    panels.headroom = lines.has_gaps ? STRIP_HEIGHT : 0;
     panels.x_title = figure_printf(figure, "%s%s", view.along.path, lines.x.is_log ? " (log scale)" : "");
     panels.y_title = metric_axis_title(figure, metric, &lines.y);
     const Box *boxes = panels_place(figure, &panels);
     for (size_t panel = 0; panel < panels.count; panel++) draw_panel(&lines, boxes[panel], panel);
     readings_note(figure, metric, lines.readings, view_size(&view));
+    note_cut_spreads(&lines);
 }

@@ -9,7 +9,7 @@ enum {
     MOST_PANELS = 6,
     MOST_CELLS = 12000,
     WIDEST_LABEL = 220,
-    WIDEST_CELL = 150,
+    WIDEST_CELL = 260,
     PANEL_GAP = 22,
     TITLE_ROOM = 28,
     LINE = 15
@@ -45,7 +45,7 @@ static Scale colour_scale(const Map *map) {
         least = fmin(least, map->readings[i].value);
         most = fmax(most, map->readings[i].value);
     }
-    if (least > 0 && most > 10 * least) return scale_log(least, most);
+    if (least > 0 && most > 20 * least) return scale_log(least, most);
     /* Never so narrow that noise would look like a difference. */
     return scale_rounded(least, fmax(most, 1.2 * least), 7, TICKS_ANY);
 }
@@ -74,7 +74,8 @@ static void choose_sizes(Map *map) {
     double tallest = view->panel.count > map->panels_across ? 300 : 440;
     double size = fmin(14, floor((map->cell_width - 4) / fmax(widest_figure, 2)));
     bool has_figures = size >= 9 && view->series.count <= 40;
-    map->cell_height = fmin(fmax(tallest / rows, has_figures || !view->series.is_scale ? 19 : 4), 52);
+    map->cell_height =
+        fmin(fmax(tallest / rows, has_figures || !view->series.is_scale ? 19 : 4), fmax(52, 160 / rows));
     map->font.size = has_figures ? fmin(size, floor(0.6 * map->cell_height)) : 0;
 }
 
@@ -161,20 +162,12 @@ static Box cell_box(const Map *map, Box area, size_t slot) {
     return (Box){left + gap, top + gap, left + map->cell_width - gap, top + map->cell_height - gap};
 }
 
-/* Every how many labels of this size there is room for one: 1, 2, 5, 10 and so on. */
-static size_t label_stride(double size, double pitch) {
-    size_t stride = 1;
-    for (int step = 0; (double)stride * pitch < size; step++)
-        stride = step % 3 == 1 ? stride * 5 / 2 : stride * 2;
-    return stride;
-}
-
 /* Gives the height that they take. Names that are too wide for their columns slant. */
 static double label_columns(const Map *map, Box area) {
     const Pick *columns = &map->view.along;
     double widest = widest_label(columns), reach = fmin(widest, 190);
     bool slants = !columns->is_scale && widest > map->cell_width - 6;
-    size_t stride = label_stride(slants ? LINE : widest + 6, map->cell_width);
+    size_t stride = round_count((slants ? LINE : widest + 6) / map->cell_width);
     for (size_t i = 0; i < columns->count; i += stride) {
         Point at = {area.left + ((double)i + 0.5) * map->cell_width, area.bottom + (slants ? 8 : 13)};
         figure_label(map->figure, at, slants ? ALIGN_SLANTED : ALIGN_CENTRE, FONT_SMALL, COLOUR_INK,
@@ -197,7 +190,7 @@ static double draw_panel(const Map *map, Point corner, size_t panel) {
     for (size_t slot = 0; slot < count; slot++)
         canvas_box(&map->figure->canvas, cell_box(map, area, slot), cell_colour(map, &readings[slot]));
     for (size_t slot = 0; slot < count; slot++) mark_cell(map, cell_box(map, area, slot), &readings[slot]);
-    for (size_t row = 0; row < view->series.count; row += label_stride(LINE + 3, map->cell_height)) {
+    for (size_t row = 0; row < view->series.count; row += round_count((LINE + 3) / map->cell_height)) {
         Box first = cell_box(map, area, row * view->along.count);
         figure_label(map->figure, (Point){area.left - 8, (first.top + first.bottom) / 2}, ALIGN_RIGHT,
                      FONT_SMALL, COLOUR_INK, WIDEST_LABEL, view->series.labels[row]);

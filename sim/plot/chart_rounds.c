@@ -3,8 +3,9 @@
 #include "plot/series.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_PANELS = 6, MOST_STEPS = 300, LEAST_ROUNDS = 5, MARK_LINE = 18 };
+enum { MOST_PANELS = 6, MOST_STEPS = 300, LEAST_ROUNDS = 5, MARK_LINE = 18, LEAST_DOT_SPACING = 16 };
 
 static const double UNSEEN_CHANGE = 0.002; /* the axis ends once no share has more than this left to move */
 
@@ -24,24 +25,30 @@ static Scale time_scale(const Survey *survey, double low, double high, const Pan
                        series_time_style(survey));
 }
 
-/* A step at each round, since nothing happens in between. A wide bin counts at its last round. */
+/* A wide bin's kills have all happened only by its last round, which is this much of a bin past its first. */
+static double late_by(const Survey *survey) { return 1 - 1 / (double)survey->header->round_bins.width; }
+
+/* Rounds are joined by straight lines, which overlap less than steps. Seconds pass between shots, and step.
+ */
 static void draw_curve(const Survey *survey, Figure *figure, const Series *series, Box box, const Scale *x,
-                       Pen pen) {
+                       Colour colour) {
     Scale y = scale_rounded(0, 1, 4, TICKS_PERCENT);
-    size_t bins = bins_run(survey, series), count = 0;
-    double late = 1 - 1 / (double)survey->header->round_bins.width, share = 0;
-    Point *points = arena_alloc(figure->arena, 2 * bins + 2, sizeof *points);
+    bool steps = survey->header->reads_in_seconds;
+    bool has_dots = !steps && series->step / (x->high - x->low) * (box.right - box.left) >= LEAST_DOT_SPACING;
+    size_t bins = series->outlasting > 0 ? bins_run(survey, series) : survey->header->round_bins.count,
+           count = 0;
+    double share = 0;
+    Point *points = arena_alloc(figure->arena, 2 * bins + 1, sizeof *points);
     points[count++] = (Point){box.left, box.bottom};
-    for (size_t bin = 0; bin < bins && time_at(series, (double)bin + late) <= x->high; bin++) {
-        if (!(series->values[bin] > 0)) continue;
-        double at = scale_x(x, box, time_at(series, (double)bin + late));
+    for (size_t bin = 0; bin < bins && time_at(series, (double)bin + late_by(survey)) <= x->high; bin++) {
+        double at = scale_x(x, box, time_at(series, (double)bin + late_by(survey)));
+        double rise = fmax(series->values[bin], 0) / series->trials;
+        if (steps && rise > 0) points[count++] = (Point){at, scale_y(&y, box, share)};
+        share += rise;
         points[count++] = (Point){at, scale_y(&y, box, share)};
-        share += series->values[bin] / series->trials;
-        points[count++] = (Point){at, scale_y(&y, box, share)};
+        if (has_dots && rise >= VISIBLE_SHARE) figure_symbol(figure, points[count - 1], SYMBOL_DOT, colour);
     }
-    double end = series->outlasting > 0 ? time_at(series, (double)bins) : x->high;
-    points[count++] = (Point){scale_x(x, box, end), scale_y(&y, box, share)};
-    canvas_line(&figure->canvas, points, count, pen);
+    canvas_line(&figure->canvas, points, count, (Pen){colour, 2.2});
 }
 
 typedef enum { CURVE_RISES, CURVE_NEVER, CURVE_PENDING } CurveKind;
@@ -70,32 +77,36 @@ static void mark_curves(const Survey *survey, Figure *figure, const View *view, 
 }
 
 void chart_dead_by_round(Survey *survey, Figure *figure) {
-    View view = view_for_comparing(survey, 0, 1);
-    if (survey->varying > 1) view.series = view_pick(survey, survey->order[0], MOST_PANELS);
+    View view = view_for_comparing(survey, 0, SIZE_MAX);
     const Series *series = series_read(survey, &view, ARRAY_KILL_ROUND);
     if (!series) return;
     double low = NAN, high = NAN, longest = NAN;
-    bool occurs[CURVE_PENDING + 1] = {0};
+    bool occurs[CURVE_PENDING + 1] = {0}, has_knockouts = false;
     for (const Series *one = series; one < series + view_size(&view); one++) {
         occurs[curve_kind(survey, one)] = true;
+        has_knockouts |= one->summary[COLUMN_KNOCKOUT_PROBABILITY] > 0;
         if (one->is_pending) continue;
         size_t bins = bins_run(survey, one), last = series_reach(one->values, bins, 1 - UNSEEN_CHANGE);
         low = fmin(low, fmax(time_at(one, -1), -one->step / 2));
         high =
-            fmax(high, time_at(one, fmin(fmax(1.03 * (double)last + 1, LEAST_ROUNDS), (double)bins - 0.5)));
+            fmax(high, time_at(one, fmin(fmax((double)last + ceil(0.03 * (double)last + 0.1), LEAST_ROUNDS),
+                                         (double)bins - 1) +
+                                        late_by(survey) + 0.2));
         if (one->outlasting > 0) longest = fmax(longest, time_at(one, (double)bins - 1));
     }
     bool is_duel = survey->header->is_duel;
     view_begin_figure(survey, &view, figure,
                       figure_printf(figure, "Chance %s by each %s",
-                                    is_duel ? "that the fight is over" : "of being dead",
+                                    is_duel         ? "that the fight is over"
+                                    : has_knockouts ? "of being out"
+                                                    : "of being dead",
                                     survey->header->reads_in_seconds ? "second" : "round"));
     pick_legend(figure, &view.along);
     Panels panels = panels_for(view.series.count);
     panels.headings = view.series.headings;
     panels.headroom = MARK_LINE * (occurs[CURVE_NEVER] + occurs[CURVE_PENDING]);
     panels.x_title = series_time_title(survey);
-    panels.y_title = is_duel ? "Fights over" : "Dead or knocked out";
+    panels.y_title = is_duel ? "Fights over" : has_knockouts ? "Dead or knocked out" : "Dead";
     Scale x = time_scale(survey, low, high, &panels), y = scale_rounded(0, 1, 4, TICKS_PERCENT);
     const Box *boxes = panels_place(figure, &panels);
     for (size_t panel = 0; panel < panels.count; panel++, series += view.along.count) {
@@ -103,8 +114,7 @@ void chart_dead_by_round(Survey *survey, Figure *figure) {
         frame_x_axis(figure, boxes[panel], &x);
         for (size_t i = 0; i < view.along.count; i++)
             if (!series[i].is_pending)
-                draw_curve(survey, figure, &series[i], boxes[panel], &x,
-                           (Pen){pick_colour(&view.along, i), 2.2});
+                draw_curve(survey, figure, &series[i], boxes[panel], &x, pick_colour(&view.along, i));
         Box line = boxes[panel];
         line.top -= panels.headroom + 8;
         for (CurveKind kind = CURVE_NEVER; kind <= CURVE_PENDING; kind++) {
@@ -168,6 +178,8 @@ static void draw_course(Figure *figure, const Course *course, Box box, const Sca
         outline[count++] = (Point){edge, box.bottom};
         canvas_polygon(&figure->canvas, outline, count, condition_colour(condition, course->conditions), 1);
     }
+    /* Hides the fringe where the layers' smoothed edges pile up. */
+    canvas_box(&figure->canvas, (Box){box.right - 0.8, box.top - 1, box.right + 2, box.bottom}, COLOUR_PAPER);
     frame_x_axis(figure, box, x);
 }
 
@@ -178,9 +190,9 @@ static void condition_legend(const Survey *survey, Figure *figure, const Course 
         for (const Course *course = courses; course < courses + count; course++)
             for (size_t bin = 0; bin < course->bins; bin++)
                 occurs |= course->counts[bin * conditions + condition] > 0;
-        if (occurs)
-            figure_legend(figure, SYMBOL_AREA, condition_colour(condition, conditions),
-                          survey->header->condition_names[condition]);
+        char *words = figure_printf(figure, "%s", survey->header->condition_names[condition]);
+        for (char *at = words; (at = strchr(at, '_'));) *at = ' ';
+        if (occurs) figure_legend(figure, SYMBOL_AREA, condition_colour(condition, conditions), words);
     }
 }
 
@@ -216,7 +228,7 @@ void chart_condition(Survey *survey, Figure *figure) {
     if (sides == 2) panels.columns = 2;
     if (panels.count > 1) panels.headings = headings;
     panels.x_title = survey->header->reads_in_seconds ? series_time_title(survey) : "At the end of round";
-    panels.y_title = "Share of trials";
+    panels.y_title = survey->header->member_count > 1 ? "Mean share of the side" : "Share of trials";
     Scale x = time_scale(survey, low, high, &panels);
     const Box *boxes = panels_place(figure, &panels);
     for (size_t i = 0; i < panels.count; i++) {
@@ -226,5 +238,4 @@ void chart_condition(Survey *survey, Figure *figure) {
             draw_course(figure, &courses[i], boxes[i], &x);
     }
     figure_note(&figure->key, "A fight that has ended stays as it was left.");
-    if (survey->header->member_count > 1) figure_note(&figure->key, "A squad shows the mean of its members.");
 }

@@ -20,12 +20,11 @@ static void add_row(Rows *rows, const char *heading, const char *label, Reading 
 }
 
 static const char *spread_text(Figure *figure, const Metric *metric, const Reading *reading) {
-    if (isnan(reading->low)) return "";
+    if (!(reading->low < reading->high)) return "";
     if (metric->is_percent)
         return figure_printf(figure, "%.1f to %.1f%%", 100 * reading->low, 100 * reading->high);
     if (isinf(reading->high)) return figure_printf(figure, "%.6g or more", reading->low);
-    return reading->low < reading->high ? figure_printf(figure, "%.6g to %.6g", reading->low, reading->high)
-                                        : "";
+    return figure_printf(figure, "%.6g to %.6g", reading->low, reading->high);
 }
 
 static void draw_row(Figure *figure, const Metric *metric, const Scale *scale, Box box,
@@ -78,9 +77,9 @@ static void draw_rows(const Survey *survey, Figure *figure, const Metric *metric
         figure_legend(figure, SYMBOL_AREA, colour_mix(colour, COLOUR_PAPER, 0.7), metric->spread);
     if (readings_have(rows->readings, rows->count, READING_PARTIAL))
         figure_legend(figure, SYMBOL_HOLLOW, colour, "some outlast max_rounds");
-    readings_legend_targets(figure, survey, metric, rows->readings, rows->count);
+    readings_legend_targets(figure, survey, metric, rows->readings, rows->count, NULL);
 
-    Scale scale = readings_scale(survey, metric, rows->readings, rows->count, 8);
+    Scale scale = readings_scale(survey, metric, rows->readings, rows->count, 8, INFINITY);
     rows_place(figure, rows->labels, rows->count, 78 + widest_spread, &scale,
                metric_axis_title(figure, metric, &scale));
     for (size_t i = 0; i < survey->options->band_count; i++)

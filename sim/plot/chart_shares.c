@@ -13,11 +13,6 @@ static const char *by_axis(Figure *figure, const char *title, const View *view) 
     return view->along.axis == NO_AXIS ? title : figure_printf(figure, "%s, by %s", title, view->along.path);
 }
 
-/* A duel lists all of one side's bars, then the other's, in place of groups. */
-static View view_of_sides(const Survey *survey, bool has_two) {
-    return view_for_comparing(survey, MOST_COMPARED, has_two ? 1 : MOST_BARS);
-}
-
 static bool layer_is_used(const Survey *survey, const Series *series, size_t count, size_t row) {
     for (size_t i = 0; i < count; i++)
         for (int side = SIDE_ATTACKER; side <= SIDE_DEFENDER; side++)
@@ -42,7 +37,8 @@ static void add_waterfall(Figure *figure, const Survey *survey, Bars *bars, cons
 
 void chart_ledger(Survey *survey, Figure *figure) {
     const ResultsHeader *header = survey->header;
-    View view = view_of_sides(survey, header->is_duel);
+    View view =
+        view_for_comparing(survey, MOST_COMPARED, header->is_duel ? 1 : MOST_BARS); /* sides are its groups */
     const Series *series = series_read(survey, &view, ARRAY_LEDGER);
     if (!series) return;
     size_t cells = view_size(&view), rows = header->ledger_count;
@@ -51,6 +47,7 @@ void chart_ledger(Survey *survey, Figure *figure) {
         if (layer_is_used(survey, series, cells, row))
             bars.parts[row] = (Part){cells > 1 ? header->ledger_names[row] : NULL,
                                      row + 2 == rows ? COLOUR_PENDING : palette_part(used++)};
+    bars.has_lone_parts = cells == 1;
     bool amplifies = false;
     for (int side = SIDE_DEFENDER; side >= (header->is_duel ? SIDE_ATTACKER : SIDE_DEFENDER); side--) {
         for (size_t slot = 0; slot < cells; slot++) {
@@ -119,8 +116,24 @@ static size_t largest_squad(const Survey *survey, const Series *series, size_t c
     return largest;
 }
 
+static const char *mean_losses(Figure *figure, const Series *series, const double *losses, size_t size) {
+    double sum = 0;
+    for (size_t lost = 1; lost <= size; lost++) sum += (double)lost * losses[lost];
+    return figure_printf(figure, "mean %.2f of %zu", sum / series->trials, size);
+}
+
+/* One cell has room for a row for each number of losses. */
+static void add_loss_rows(Figure *figure, Bars *bars, size_t side, const Series *series, const double *losses,
+                          size_t size) {
+    const char *heading =
+        figure_printf(figure, "%s (%s)", SIDE_HEADINGS[side], mean_losses(figure, series, losses, size));
+    for (size_t lost = 0; lost <= size; lost++)
+        bars_add(bars, lost ? NULL : heading, figure_printf(figure, "%zu lost", lost), false)->shares[lost] =
+            losses[lost] / series->trials;
+}
+
 void chart_losses(Survey *survey, Figure *figure) {
-    View view = view_of_sides(survey, true);
+    View view = view_for_comparing(survey, MOST_COMPARED, MOST_BARS);
     const Series *series = series_read(survey, &view, ARRAY_LOSSES);
     if (!series) return;
     size_t cells = view_size(&view), members = survey->header->member_count;
@@ -128,26 +141,33 @@ void chart_losses(Survey *survey, Figure *figure) {
                        largest_squad(survey, series, cells, SIDE_DEFENDER)};
     size_t most = squads[squads[1] > squads[0]];
     if (most == 0) return;
-    Bars bars = bars_create(figure, most + 1, 2 * cells);
-    bars.parts[0] = (Part){"none", COLOUR_UNHARMED};
-    for (size_t lost = 1; lost <= most; lost++)
-        bars.parts[lost] = (Part){figure_printf(figure, "%zu", lost),
-                                  palette_harm((double)(lost - 1) / fmax((double)most - 1, 1))};
+    Bars bars = bars_create(figure, most + 1, 2 * (cells + most));
+    bars.has_lone_parts = cells == 1;
+    for (size_t lost = 0; lost <= most; lost++)
+        bars.parts[lost] =
+            (Part){cells > 1 ? figure_printf(figure, "%zu lost", lost) : NULL,
+                   lost ? palette_harm((double)(lost - 1) / (double)(most - 1)) : COLOUR_UNHARMED};
     for (size_t side = 0; side < 2; side++) {
         for (size_t slot = 0; squads[side] && slot < cells; slot++) {
             const double *losses = series[slot].values + side * (members + 1);
-            Bar *bar = bars_add(&bars, slot ? NULL : SIDE_HEADINGS[side], view.along.labels[slot],
-                                series[slot].is_pending);
-            double mean = 0;
-            for (size_t lost = 0; lost <= most; lost++) {
-                bar->shares[lost] = fmax(losses[lost], 0) / series[slot].trials;
-                mean += (double)lost * bar->shares[lost];
+            size_t size = series[slot].is_pending ? 0 : side_size(losses, most);
+            if (cells == 1) {
+                add_loss_rows(figure, &bars, side, series, losses, size);
+                continue;
             }
-            bar->figure = figure_printf(figure, "mean %.2f of %zu", mean, side_size(losses, members));
+            const char *heading = view_group_heading(survey, &view, slot);
+            if (heading)
+                heading = figure_printf(figure, "%s · %s", SIDE_HEADINGS[side], heading);
+            else if (slot == 0)
+                heading = SIDE_HEADINGS[side];
+            Bar *bar =
+                bars_add(&bars, heading, view.along.labels[slot % view.along.count], series[slot].is_pending);
+            for (size_t lost = 0; lost <= size; lost++)
+                bar->shares[lost] = losses[lost] / series[slot].trials;
+            bar->figure = mean_losses(figure, &series[slot], losses, size);
         }
     }
     view_begin_figure(survey, &view, figure, by_axis(figure, "How many fall", &view));
-    figure_legend(figure, SYMBOL_NONE, 0, "Members lost");
     bars_draw(figure, &bars, "Share of trials");
 }
 
@@ -162,6 +182,7 @@ void chart_members(Survey *survey, Figure *figure) {
     if (cell_is_pending(cell)) return;
     double trials = cell_result_weight(cell);
     Bars bars = bars_create(figure, 2, 2 * members);
+    bars.has_lone_parts = true;
     bars.parts[SIDE_ATTACKER].colour = palette_diverging(0.95);
     bars.parts[SIDE_DEFENDER].colour = palette_diverging(0.1);
     for (size_t i = 0; i < 2 * members; i++) {
@@ -172,6 +193,7 @@ void chart_members(Survey *survey, Figure *figure) {
                             figure_printf(figure, "%s (%zu)", header->build_names[(size_t)build], member + 1),
                             false);
         bar->shares[side] = cell->arrays[ARRAY_MEMBER_FALLS][i] / trials;
+        if (side == SIDE_DEFENDER && !header->is_duel) continue;
         bar->figure = figure_printf(figure, "deals %s points",
                                     lettering_figure(cell->arrays[ARRAY_MEMBER_DEALT][i] / trials).text);
     }

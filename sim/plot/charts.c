@@ -101,8 +101,8 @@ static void target(Survey *survey, Figure *figure, Column column) {
 }
 
 /* Gives false, with the figure freed, where there is no such chart. */
-static bool lay_out(Survey *survey, size_t place, Figure *figure) {
-    *figure = (Figure){.canvas.format = survey->options->format,
+static bool lay_out(Survey *survey, size_t place, Glyphs *glyphs, Figure *figure) {
+    *figure = (Figure){.canvas = {survey->options->format, glyphs},
                        .arena = survey->arena,
                        .scenario_title = survey->header->title};
     if (place < COLUMN_COUNT)
@@ -140,11 +140,12 @@ bool charts_draw(Results *results, const ChartOptions *options, ChartSet *set, E
     set->charts = arena_alloc(&set->arena, PLACES, sizeof *set->charts);
     Arena scratch = {0};
     Figure *figures = arena_alloc(&scratch, PLACES, sizeof *figures);
+    Glyphs glyphs = {0};
     Survey survey;
     survey_begin(&survey, results, options, &scratch, error);
     for (size_t place = 0; place < PLACES && !survey.failed; place++) {
         Figure *figure = &figures[set->count];
-        if (!lay_out(&survey, place, figure)) continue;
+        if (!lay_out(&survey, place, &glyphs, figure)) continue;
         const char *thinned = text_string(&figure->left_out);
         const char *left_out =
             figure_printf(figure, "%s%s%s", figure->scope, *figure->scope && *thinned ? " " : "", thinned);
@@ -155,6 +156,7 @@ bool charts_draw(Results *results, const ChartOptions *options, ChartSet *set, E
     bool ok = !survey.failed && render_all(figures, set, error);
     for (size_t i = 0; i < set->count; i++) figure_free(&figures[i]);
     survey_free(&survey);
+    glyphs_free(&glyphs);
     arena_free(&scratch);
     if (!ok) charts_free(set);
     return ok;

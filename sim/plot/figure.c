@@ -114,6 +114,9 @@ void figure_note(Text *notes, const char *sentence) {
 }
 
 void figure_end(Figure *figure, const char *progress, const char *source) {
+    if (figure->canvas.lacks_glyphs)
+        figure_note(&figure->left_out,
+                    "A ? stands for a character that no installed font has; SVG charts keep it.");
     figure->y += 10;
     canvas_segment(&figure->canvas, (Point){PAGE_LEFT, figure->y}, (Point){PAGE_RIGHT, figure->y},
                    (Pen){COLOUR_GRID, 1});

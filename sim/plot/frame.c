@@ -49,6 +49,10 @@ static double log_tick(int index) {
     return LEADING[index - 3 * decade] * pow(10, decade);
 }
 
+size_t round_count(double least) {
+    return least > 1 ? (size_t)llround(round_step(least, 1, TICKS_WHOLE)) : 1;
+}
+
 Scale scale_log(double low, double high) {
     int stride = high / low > 2000 ? 3 * (int)ceil(log10(high / low) / 8) : 1;
     int index = 3 * (int)floor(log10(low));
@@ -137,14 +141,18 @@ Box *panels_place(Figure *figure, const Panels *panels) {
     Box *boxes = arena_alloc(figure->arena, panels->count, sizeof *boxes);
     double left = PAGE_LEFT + 14, pitch = (PAGE_RIGHT - left) / (double)panels->columns;
     double above = (panels->headings ? HEADING_ROOM : 4) + panels->headroom, top = figure_body(figure);
+    double outdent = 0; /* long headings start above the figures, not the box */
+    for (size_t i = 0; panels->headings && i < panels->count; i++)
+        if (lettering_width(panels->headings[i], FONT_HEADING) > pitch - FIGURES_ROOM - 6)
+            outdent = FIGURES_ROOM - 8;
     for (size_t i = 0; i < panels->count; i++) {
         size_t row = i / panels->columns, column = i % panels->columns;
         double x = left + (double)column * pitch,
                y = top + (double)row * (above + panels->height + TICK_ROOM + 8);
         boxes[i] = (Box){x + FIGURES_ROOM, y + above, x + pitch - 6, y + above + panels->height};
         if (panels->headings)
-            figure_label(figure, (Point){boxes[i].left, y + 9}, ALIGN_LEFT, FONT_HEADING, COLOUR_INK,
-                         boxes[i].right - boxes[i].left, panels->headings[i]);
+            figure_label(figure, (Point){boxes[i].left - outdent, y + 9}, ALIGN_LEFT, FONT_HEADING,
+                         COLOUR_INK, boxes[i].right - boxes[i].left + outdent, panels->headings[i]);
     }
     double bottom = boxes[panels->count - 1].bottom;
     figure_label(figure, (Point){PAGE_LEFT + 6, (boxes[0].top + bottom) / 2}, ALIGN_UPRIGHT, FONT_LABEL,

@@ -20,6 +20,8 @@ Scale scale_exact(double low, double high, int steps, TickStyle style);
 Scale scale_rounded(double low, double high, int steps, TickStyle style); /* widened to end on ticks */
 Scale scale_log(double low, double high); /* of positive values; widened too */
 
+size_t round_count(double least); /* the first of 1, 2, 5, 10, 20 and so on to reach `least` */
+
 double scale_share(const Scale *scale, double value); /* 0 at `low` to 1 at `high`, and never beyond */
 NumberText scale_tick_text(const Scale *scale, double value);
 

@@ -6,8 +6,7 @@
 
 enum { REPLACEMENT = 0xFFFD, FIRST_WIDE_CHARACTER = 0x2E80 };
 
-/* Reads one character and moves past it. What XML would refuse reads as REPLACEMENT. */
-static uint32_t next_character(const char **at) {
+uint32_t lettering_next_character(const char **at) {
     static const uint32_t LEAST[] = {0, 0x80, 0x800, 0x10000};
     uint32_t code = (unsigned char)*(*at)++;
     if (code < 0x80) return code;
@@ -28,7 +27,7 @@ const char *lettering_clean(Arena *arena, const char *text) {
     char *clean = arena_alloc(arena, 3 * strlen(text) + 1, 1), *to = clean;
     while (*text) {
         const char *start = text;
-        uint32_t code = next_character(&text);
+        uint32_t code = lettering_next_character(&text);
         if (code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029)
             *to++ = ' ';
         else if (code == REPLACEMENT)
@@ -54,14 +53,14 @@ static double character_width(uint32_t code, Font font) {
 
 double lettering_width(const char *text, Font font) {
     double width = 0;
-    while (*text) width += character_width(next_character(&text), font);
+    while (*text) width += character_width(lettering_next_character(&text), font);
     return width;
 }
 
 /* The end of the longest start of `text` that fits. */
 static const char *fitting_end(const char *text, Font font, double width) {
     for (const char *next = text; *text; text = next)
-        if ((width -= character_width(next_character(&next), font)) < -1e-6) break;
+        if ((width -= character_width(lettering_next_character(&next), font)) < -1e-6) break;
     return text;
 }
 
@@ -70,7 +69,7 @@ const char *lettering_fit(Arena *arena, const char *text, Font font, double widt
     if (whole <= width + 1e-6) return text;
     const char *head_end = fitting_end(text, font, 0.55 * room);
     const char *tail = fitting_end(text, font, whole - 0.45 * room);
-    if (*tail) next_character(&tail);
+    if (*tail) lettering_next_character(&tail);
     return arena_printf(arena, "%.*s…%s", (int)(head_end - text), text, tail);
 }
 
@@ -78,7 +77,7 @@ const char *lettering_next_line(Arena *arena, const char **text, Font font, doub
     const char *start = *text, *end = fitting_end(start, font, width);
     const char *space = *end ? memrchr(start, ' ', (size_t)(end - start) + 1) : NULL;
     if (space && space > start) end = space;
-    if (end == start && *end) next_character(&end);
+    if (end == start && *end) lettering_next_character(&end);
     *text = end + strspn(end, " ");
     return arena_text(arena, start, (size_t)(end - start));
 }
@@ -99,7 +98,7 @@ NumberText lettering_figure(double value) {
         snprintf(figure.text, sizeof figure.text, "%.3g%s", value / LARGE[i].unit, LARGE[i].suffix);
         return figure;
     }
-    if (size > 0 && size < 0.995)
+    if (size < 0.995)
         snprintf(figure.text, sizeof figure.text, "%.2g", value);
     else
         snprintf(figure.text, sizeof figure.text, "%.*f", size < 99.95 ? 1 : 0, value);

@@ -9,6 +9,9 @@ typedef struct {
     bool is_bold;
 } Font;
 
+/* Reads one character and moves past it. What is not UTF-8, or what XML would refuse, reads as U+FFFD. */
+uint32_t lettering_next_character(const char **at);
+
 /* Control characters become spaces, and bytes that are not UTF-8 become U+FFFD. */
 const char *lettering_clean(Arena *arena, const char *text);
 

@@ -6,7 +6,7 @@
 
 /* Times spread over more than this ratio get a logarithmic scale, or the short ones could not be told apart.
  */
-static const double WIDEST_LINEAR_RATIO = 15;
+static const double WIDEST_LINEAR_RATIO = 30;
 
 static const char TRIAL_SPREAD[] = "5th to 95th percentile", INTERVAL[] = "95% interval",
                   TOO_LATE[] = "past max_rounds";
@@ -119,7 +119,7 @@ static bool band_is_shown(const Survey *survey, const TargetBand *band, const Re
 }
 
 Scale readings_scale(const Survey *survey, const Metric *metric, const Reading *readings, size_t count,
-                     int steps) {
+                     int steps, double headroom) {
     if (metric->is_percent) return scale_rounded(0, 1, 4, TICKS_PERCENT);
     double least = NAN, most = NAN, low = NAN, high = NAN;
     for (size_t i = 0; i < count; i++) {
@@ -128,6 +128,8 @@ Scale readings_scale(const Survey *survey, const Metric *metric, const Reading *
         low = fmin(low, readings[i].low);
         if (isfinite(readings[i].high)) high = fmax(high, readings[i].high);
     }
+    bool is_wide = most > WIDEST_LINEAR_RATIO * least && fmin(low, least) > 0;
+    if (!is_wide) high = fmin(high, headroom * most);
     for (size_t i = 0; i < survey->options->band_count; i++) {
         const TargetBand *band = &survey->options->bands[i];
         if (band->column != metric->column || !band_is_shown(survey, band, readings, count)) continue;
@@ -137,7 +139,7 @@ Scale readings_scale(const Survey *survey, const Metric *metric, const Reading *
     }
     low = fmin(low, least);
     high = fmax(high, most);
-    if (low > 0 && most > WIDEST_LINEAR_RATIO * least) return scale_log(low, high);
+    if (is_wide) return scale_log(low, high);
     return scale_rounded(0, 1.02 * high, steps, high >= 3 ? TICKS_WHOLE : TICKS_ANY);
 }
 
@@ -159,7 +161,8 @@ void readings_note(Figure *figure, const Metric *metric, const Reading *readings
             count == 1 ? "" : figure_printf(figure, " in %s of these cells", number_grouped(partial).text);
         figure_note(&figure->warning,
                     figure_printf(figure, "Warning:%s %s%s of the trials outlast max_rounds. %s", where,
-                                  partial > 1 ? "up to " : "", lettering_percent(outlasting).text,
+                                  partial > 1 ? "up to " : "",
+                                  outlasting > 0.9995 ? "nearly all" : lettering_percent(outlasting).text,
                                   metric->is_contest ? "They count as not won."
                                                      : "The mean leaves them out, so it is too low."));
     }
@@ -178,6 +181,23 @@ static const char *bound_text(Figure *figure, const Metric *metric, double bound
                          metric->is_percent ? "%" : "");
 }
 
+static void describe_covered(const Axis *axis, const bool *covered, Text *out) {
+    enum { MOST_NAMED = 3 };
+    size_t count = 0;
+    for (size_t i = 0; i < axis->count; i++) count += covered[i];
+    if (count == axis->count) return;
+    if (count > MOST_NAMED) {
+        text_printf(out, ", %zu values of %s", count, axis->path);
+        return;
+    }
+    text_printf(out, ", %s ", axis->path);
+    for (size_t i = 0; i < axis->count; i++) {
+        if (!covered[i]) continue;
+        axis_describe_value(axis, i, out);
+        if (--count) text_add(out, " or ");
+    }
+}
+
 static const char *describe_band(Figure *figure, const Survey *survey, const Metric *metric,
                                  const TargetBand *band) {
     const char *min = bound_text(figure, metric, band->min), *max = bound_text(figure, metric, band->max);
@@ -188,13 +208,7 @@ static const char *describe_band(Figure *figure, const Survey *survey, const Met
     else
         text_printf(&text, "target: %s to %s", min, max);
     for (size_t axis = 0; axis < survey->sweep->axis_count; axis++) {
-        const Axis *whole = &survey->sweep->axes[axis];
-        size_t covered = 0, last = 0;
-        for (size_t i = 0; band->where[axis] && i < whole->count; i++)
-            if (band->where[axis][i]) covered++, last = i;
-        if (covered != 1) continue;
-        text_printf(&text, ", %s ", whole->path);
-        axis_describe_value(whole, last, &text);
+        if (band->where[axis]) describe_covered(&survey->sweep->axes[axis], band->where[axis], &text);
     }
     const char *description = arena_text(figure->arena, text.data, text.length);
     text_free(&text);
@@ -202,13 +216,13 @@ static const char *describe_band(Figure *figure, const Survey *survey, const Met
 }
 
 void readings_legend_targets(Figure *figure, const Survey *survey, const Metric *metric,
-                             const Reading *readings, size_t count) {
+                             const Reading *readings, size_t count, const Pick *series) {
     for (size_t i = 0; i < survey->options->band_count; i++) {
         const TargetBand *band = &survey->options->bands[i];
         if (band->column != metric->column) continue;
         const char *description = describe_band(figure, survey, metric, band);
         if (band_is_shown(survey, band, readings, count))
-            figure_legend(figure, SYMBOL_TARGET, COLOUR_TARGET, description);
+            figure_legend(figure, SYMBOL_TARGET, band_colour(band, series), description);
         else
             figure_note(&figure->left_out,
                         figure_printf(figure, "Not among these cells is the %s.", description));

@@ -37,9 +37,9 @@ Reading metric_read(Survey *survey, const Metric *metric, uint64_t index);
 Reading *metric_read_view(Survey *survey, const Metric *metric, const View *view); /* by slot */
 bool readings_have(const Reading *readings, size_t count, ReadingState state);
 
-/* Covers the readings, their spreads and the metric's targets. */
+/* Covers the readings, the metric's targets, and the spreads up to `headroom` times the highest reading. */
 Scale readings_scale(const Survey *survey, const Metric *metric, const Reading *readings, size_t count,
-                     int steps);
+                     int steps, double headroom);
 const char *metric_axis_title(Figure *figure, const Metric *metric, const Scale *scale);
 
 /* Adds the warnings and notes that these readings call for. */
@@ -47,4 +47,4 @@ void readings_note(Figure *figure, const Metric *metric, const Reading *readings
 
 /* Adds a legend entry for each target of the metric that covers one of the readings, and notes the others. */
 void readings_legend_targets(Figure *figure, const Survey *survey, const Metric *metric,
-                             const Reading *readings, size_t count);
+                             const Reading *readings, size_t count, const Pick *series);

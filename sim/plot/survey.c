@@ -125,8 +125,10 @@ static const char *describe_source(const Survey *survey, const Progress *progres
 /* The middle of a range and the first of a list; but an early look should hold them where there is data. */
 static void choose_held(Survey *survey, uint64_t first_finished) {
     size_t finished[MAX_AXES];
-    for (size_t axis = 0; axis < survey->sweep->axis_count; axis++)
-        survey->held[axis] = survey_is_scale(survey, (int)axis) ? survey->sweep->axes[axis].count / 2 : 0;
+    for (size_t axis = 0; axis < survey->sweep->axis_count; axis++) {
+        size_t count = survey->sweep->axes[axis].count;
+        survey->held[axis] = survey_is_scale(survey, (int)axis) && count > 2 ? count / 2 : 0;
+    }
     if (first_finished == UINT64_MAX) return;
     sweep_position(survey->sweep, first_finished, finished);
     for (size_t axis = 0; axis < survey->sweep->axis_count; axis++) {

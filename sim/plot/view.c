@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ORDERED_SERIES = 6 };
+enum { MOST_ORDERED_SERIES = 6, MOST_GROUPS = 6 };
 
 static int by_number(const void *a, const void *b, void *numbers) {
     double x = ((double *)numbers)[*(const size_t *)a], y = ((double *)numbers)[*(const size_t *)b];
@@ -39,8 +39,13 @@ static void choose_values(const Survey *survey, Pick *pick, size_t most) {
 }
 
 static const char *value_label(const Survey *survey, size_t axis, size_t value) {
+    const Axis *whole = &survey->sweep->axes[axis];
+    double amount = survey_is_scale(survey, (int)axis) && !whole->is_percent ? whole->numbers[value] : 0;
     Text text = {0};
-    axis_describe_value(&survey->sweep->axes[axis], value, &text);
+    if (amount >= 1e4 && amount < 1e15 && amount == floor(amount))
+        text_add(&text, number_grouped((uint64_t)amount).text);
+    else
+        axis_describe_value(whole, value, &text);
     const char *label = lettering_clean(survey->arena, text_string(&text));
     text_free(&text);
     return label;
@@ -82,11 +87,19 @@ View view_of_one_cell(const Survey *survey) {
 }
 
 View view_for_comparing(const Survey *survey, size_t most_along, size_t most) {
+    int compared = survey->order[0], grouped = survey->order[1];
+    /* The axis that line charts give colours to, so that the colours match; unless it has little to compare.
+     */
+    bool has_colours =
+        survey_is_scale(survey, compared) && grouped != NO_AXIS && survey->sweep->axes[grouped].count > 2;
+    if (has_colours || (grouped != NO_AXIS && grouped == survey->attackers)) {
+        compared = survey->order[1];
+        grouped = survey->order[0];
+    }
     View view = view_of_one_cell(survey);
-    int compared = survey->order[survey->varying > 1];
     view.along = most_along ? view_pick(survey, compared, most_along) : view_pick_series(survey, compared);
-    if (survey->varying > 1 && most / view.along.count > 1)
-        view.series = view_pick(survey, survey->order[0], most / view.along.count);
+    size_t groups = most / view.along.count;
+    if (groups > 1) view.series = view_pick(survey, grouped, groups < MOST_GROUPS ? groups : MOST_GROUPS);
     return view;
 }
 
@@ -141,4 +154,15 @@ const char *view_group_heading(const Survey *survey, const View *view, size_t sl
     const char *heading = view->series.headings[group % view->series.count];
     if (view->panel.axis == NO_AXIS) return heading;
     return arena_printf(survey->arena, "%s · %s", view->panel.headings[group / view->series.count], heading);
+}
+
+Colour band_colour(const TargetBand *band, const Pick *series) {
+    const bool *covered = series && series->axis != NO_AXIS ? band->where[series->axis] : NULL;
+    size_t count = 0, last = 0;
+    for (size_t i = 0; covered && i < series->count; i++) {
+        if (!covered[series->values[i]]) continue;
+        count++;
+        last = i;
+    }
+    return count == 1 ? pick_colour(series, last) : COLOUR_TARGET;
 }

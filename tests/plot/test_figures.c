@@ -120,7 +120,7 @@ static void fill_first_rank(const ResultsHeader *header, const size_t *position,
 }
 
 Test(chart_figures, an_early_look_holds_axes_where_there_is_data) {
-    ResultsHeader header = HEADER(range_axis("rank", 0, 9), NAMED_AXIS("armor", "none", "heavy"));
+    ResultsHeader header = HEADER(range_axis("rank", 0, 9), NAMED_AXIS("armor", "none", "light", "heavy"));
     const Chart *chart = chart_named(draw(&header, fill_first_rank), "kill_time_distribution");
     cr_assert_str_eq(chart->left_out, "Only for rank 0 (of 9 values).");
     word(chart, "mean 9.0 rounds");

@@ -31,15 +31,14 @@ Test(chart_shapes, only_what_was_recorded_is_drawn) {
 }
 
 Test(chart_shapes, amounts_run_along_and_names_are_compared_whatever_their_order) {
-    Axis armor = NAMED_AXIS("armor", "none", "light", "medium", "heavy", "siege"),
-         rank = range_axis("rank", 0, 4);
+    Axis armor = NAMED_AXIS("armor", "none", "light", "medium", "heavy"), rank = range_axis("rank", 0, 3);
     ResultsHeader headers[] = {HEADER(armor, rank), HEADER(rank, armor)};
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         const ChartSet *set = draw(&headers[i], fill_rising);
         cr_assert_str_eq(chart_names(set), "kill_time kill_time_map " OF_EVERY_RUN);
         cr_assert_str_eq(set->charts[0].title, "Kill time by rank");
         cr_assert_str_eq(set->charts[0].left_out, "");
-        cr_assert_str_eq(chart_named(set, "hit_damage")->left_out, "Only for rank 2 (of 4 values).");
+        cr_assert_str_eq(chart_named(set, "hit_damage")->left_out, "Only for rank 1 (of 3 values).");
         assert_tidy(set);
     }
 }
@@ -65,6 +64,7 @@ Test(chart_shapes, hundreds_of_values_are_thinned_and_it_says_so) {
     const Chart *lines = chart_named(set, "kill_time");
     assert_contains(lines->left_out, "of the 300 values of health.");
     assert_contains(lines->left_out, "Shows 6 of the 101 values of shields.");
+    assert_contains(lines->left_out, "Only the lowest and the highest line have their bands drawn.");
     assert_contains(chart_text(lines), "shields 0 20 40 60 80 100 ");
     assert_contains(chart_named(set, "kill_time_map")->left_out, "too small for their figures");
     assert_tidy(set);

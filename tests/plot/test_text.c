@@ -50,6 +50,17 @@ Test(chart_text, png_and_pdf_take_such_text_too) {
     cr_assert_not(file_exists("ran"));
 }
 
+Test(chart_text, a_character_that_no_font_has_is_left_out_of_png_and_kept_in_svg) {
+    ResultsHeader header = HEADER({0});
+    header.record = 0;
+    header.title = "Ωж";
+    cr_assert_str_eq(draw_with(&header, fill_rising, &(ChartOptions){CHART_PNG})->charts[0].left_out, "");
+    header.title = "a \U000DEAD0 b"; /* not assigned */
+    assert_contains(draw_with(&header, fill_rising, &(ChartOptions){CHART_PNG})->charts[0].left_out,
+                    "no installed font");
+    word(&draw(&header, fill_rising)->charts[0], header.title);
+}
+
 Test(chart_text, control_characters_and_broken_utf8_cannot_break_an_image) {
     ResultsHeader header =
         awkward_header("a\nb\x01\x1b c\xff d\xc0\xaf e\xed\xa0\x80 f\xef\xbf\xbf 剣\xe2\x82");
