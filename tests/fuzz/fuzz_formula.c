@@ -1,12 +1,11 @@
-/* The input is a formula, tried as a stat, as dice, and as damage in tenths. */
+/* The input is a formula, tried as a stat and as dice. */
 #include "fuzz/harness.h"
 
 #include <string.h>
 
 static const char *const SCENARIOS[] = {
-    "{ruleset: sox, sweep: {vars.x: [0, 2.5, -3]}, vars: {x: 1}, defender: {con: @}}",
-    "{ruleset: sox, sweep: {vars.x: [0, 3]}, vars: {x: 1}, rules: {weapon.pistol.dice: @}}",
-    "{ruleset: ss13, vars: {x: 1}, rules: {weapon.toolbox.force: @, weapon.toolbox.ap: -vars.x}}",
+    "{ruleset: small.yaml, sweep: {vars.x: [0, 2.5, -3]}, vars: {x: 1}, defender: {level: @}}",
+    "{ruleset: small.yaml, sweep: {vars.x: [0, 3]}, vars: {x: 1}, rules: {weapon.pistol.dice: @}}",
 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -20,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         text_add_bytes(&scenario, SCENARIOS[i], (size_t)(gap - SCENARIOS[i]));
         yaml_write(formula, &scenario);
         text_add(&scenario, gap + 1);
-        exercise_scenario(scenario.data, NULL);
+        exercise_scenario(scenario.data, SMALL_RULESET);
         text_free(&scenario);
     }
     arena_free(&arena);

@@ -8,6 +8,17 @@
 
 enum { CELLS_TRIED = 4 };
 
+const char SMALL_RULESET[] =
+    "damage_step: 0.1\n"
+    "rules: {bonus: 2}\n"
+    "stats: {level: 1, rank: 0.5, weapon: pistol, armor: none}\n"
+    "tables:\n"
+    "  weapon: {pistol: {dice: 1d6, source: firearm, skips_armor: false, weight: 1.5}}\n"
+    "  armor: {none: {dr: 0}, heavy: {dr: 6}}\n"
+    "  source: {firearm: {extra: 1}, cqc: {extra: 0}}\n"
+    "attack: {dice: weapon.dice, flat: bonus + weapon.source.extra}\n"
+    "layers: {armor: {reduce: armor.dr}, health: {pool: 10 * level, ends: kill}}\n";
+
 static const Source *served;
 
 void require(bool holds, const char *promise, const char *evidence) {
