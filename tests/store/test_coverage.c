@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-TestSuite(coverage, .timeout = 900);
+TestSuite(coverage, .timeout = 300);
 
 enum { SEEDS = 4000, FIRST_LOOK = 10000 };
 

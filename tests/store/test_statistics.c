@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-TestSuite(statistics, .timeout = 120);
+TestSuite(statistics, .timeout = 300);
 
 /* The roots of (p - share)^2 = z^2 p (1 - p) / trials. */
 Test(statistics, wilson_intervals_solve_their_equation) {

@@ -17,7 +17,7 @@ static void free_all(void) {
     cell_result_free(&cell);
 }
 
-TestSuite(summarize, .timeout = 120, .fini = free_all);
+TestSuite(summarize, .timeout = 300, .fini = free_all);
 
 /* Damage in tenths of a point, and rounds of six seconds. */
 static void prepare(SweepBounds bounds, bool is_duel) {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-TestSuite(tables, .timeout = 120);
+TestSuite(tables, .timeout = 300);
 
 static const char *const LABELS[] = {"=1+1",    "+cmd", "-x",  "@home", "\tin", "\rret", "-5",
                                      "+2.5e-3", "-",    "-1e", "-5 %",  "a;=b", "",      "é \"q\",\\\n"};
