@@ -1,3 +1,4 @@
+#include "analysis/targets.h"
 #include "base/files.h"
 #include "cli/inputs.h"
 #include "plot/charts.h"
@@ -16,11 +17,17 @@ static int plot(const Arguments *arguments) {
     }
     Results *results = inputs_open_results(path, &error);
     if (!results) return cli_fail(&error);
+    Targets targets = {0};
+    if (!targets_read_stored(results_header(results), &targets, &error))
+        fprintf(stderr, "Note: the charts show no targets, since those cannot be read:\n%s\n", error.message);
+    options.bands = targets.bands;
+    options.band_count = targets.band_count;
     bool ok =
         charts_draw(results, &options, &set, &error) && charts_save(&set, options.format, folder, &error);
     for (size_t i = 0; ok && i < set.count; i++)
         puts(chart_path(arguments->arena, folder, set.charts[i].name, options.format));
     charts_free(&set);
+    targets_free(&targets);
     results_close(results);
     return ok ? EXIT_DONE : cli_fail(&error);
 }

@@ -1,0 +1,174 @@
+/* What one step of a numeric axis is worth, and how many steps of one axis match a step of another. */
+#include "analysis/finder.h"
+
+#include <math.h>
+
+enum { MOST_RATES = 3 };
+
+/* A worth goes into an exchange rate only if its noise is within this share of it. */
+static const double MOST_NOISE_FOR_A_RATE = 0.25;
+
+/* Settings are told apart only if one's worth is this many times another's. */
+static const double NOTABLE_RATIO = 1.3;
+
+/* A Change for each step, from end to end of a line. */
+typedef struct {
+    double size, noise;
+    const Point *point;
+} Slope;
+
+typedef struct {
+    size_t axis;
+    double step; /* in the axis's own numbers */
+    size_t lines, up, down;
+    bool leaves_some_out;
+    Slope mean, least, most;
+    double time; /* the mean change in rounds or seconds */
+} Worth;
+
+/* The gap between the values where they are evenly spaced, and otherwise a round number near the least gap.
+ */
+static double step_of(const Axis *axis) {
+    double least = INFINITY, most = 0;
+    for (size_t i = 1; i < axis->count; i++) {
+        least = fmin(least, axis->numbers[i] - axis->numbers[i - 1]);
+        most = fmax(most, axis->numbers[i] - axis->numbers[i - 1]);
+    }
+    return most - least < 1e-9 * most ? most : pow(10, floor(log10(least) + 1e-9));
+}
+
+static void add_line(const Grid *grid, Line line, Worth *worth) {
+    const Axis *axis = &grid->sweep.axes[worth->axis];
+    size_t first = 0, last = axis->count - 1;
+    while (first < last && !point_is_whole(grid, line_at(line, first))) first++;
+    while (first < last && !point_is_whole(grid, line_at(line, last))) last--;
+    worth->leaves_some_out |= last - first + 1 < axis->count;
+    const Point *from = line_at(line, first), *to = line_at(line, last);
+    Change change = change_between(grid, from, to);
+    if (first == last || !change.is_known) return;
+    double steps = (axis->numbers[last] - axis->numbers[first]) / worth->step;
+    Slope slope = {change.size / steps, change.noise / steps, from};
+    if (worth->lines == 0 || slope.size < worth->least.size) worth->least = slope;
+    if (worth->lines == 0 || slope.size > worth->most.size) worth->most = slope;
+    worth->lines++;
+    worth->up += change_sign(change) > 0;
+    worth->down += change_sign(change) < 0;
+    worth->mean.size += slope.size;
+    worth->mean.noise += slope.noise;
+    worth->time += (to->rounds * to->unit - from->rounds * from->unit) / steps;
+}
+
+static Worth worth_of(const Grid *grid, size_t axis) {
+    Worth worth = {axis, step_of(&grid->sweep.axes[axis])};
+    for (size_t i = 0, lines = grid_line_count(grid, axis); i < lines; i++)
+        add_line(grid, grid_line(grid, axis, i), &worth);
+    double lines = fmax((double)worth.lines, 1);
+    worth.mean = (Slope){worth.mean.size / lines, worth.mean.noise / lines};
+    worth.time /= lines;
+    return worth;
+}
+
+static void say_amount(Finder *finder, size_t axis, double amount, int digits) {
+    const Axis *own = &finder->grid->sweep.axes[axis];
+    say(finder, "+%s%s %s", phrase_figure(own->is_percent ? 100 * amount : amount, digits).text,
+        own->is_percent ? "%" : "", own->path);
+}
+
+static void say_extremes(Finder *finder, const Worth *worth) {
+    const Slope *weak = worth->up ? &worth->least : &worth->most,
+                *strong = worth->up ? &worth->most : &worth->least;
+    bool differ = fabs(strong->size - weak->size) > strong->noise + weak->noise &&
+                  fabs(strong->size) > NOTABLE_RATIO * fabs(weak->size);
+    if (!differ) return;
+    say(finder, ". It does most (");
+    say_size(finder, strong->size);
+    say(finder, ")");
+    say_setting(finder, " at ", strong->point, 1u << worth->axis);
+    if (fabs(weak->size) <= weak->noise || finder->grid->sweep.axis_count > 2) return;
+    say(finder, ", and least (");
+    say_size(finder, weak->size);
+    say(finder, ")");
+    say_setting(finder, " at ", weak->point, 1u << worth->axis);
+}
+
+static void report_both_ways(Finder *finder, const Worth *worth) {
+    say(finder, "Raising %s cuts both ways. Each ", finder->grid->sweep.axes[worth->axis].path);
+    say_amount(finder, worth->axis, worth->step, 6);
+    say(finder, " ");
+    say_effect(finder, worth->most.size);
+    say_setting(finder, " at ", worth->most.point, 1u << worth->axis);
+    say(finder, ", but ");
+    say_effect(finder, worth->least.size);
+    say_setting(finder, " at ", worth->least.point, 1u << worth->axis);
+    finder_keep(finder, FINDING_STEP, 1, worth->most.point->cell);
+}
+
+static void report_worth(Finder *finder, const Worth *worth) {
+    const Grid *grid = finder->grid;
+    const Axis *axis = &grid->sweep.axes[worth->axis];
+    if (worth->up && worth->down) {
+        report_both_ways(finder, worth);
+        return;
+    }
+    if (fabs(worth->mean.size) <= worth->mean.noise) return;
+    bool is_average = axis->count > 2 || worth->lines > 1;
+    say(finder, "%s ", is_average ? "On average, each" : "Adding");
+    say_amount(finder, worth->axis, worth->step, 6);
+    say(finder, " ");
+    say_effect(finder, worth->mean.size);
+    if (grid_is_timed(grid))
+        say(finder, " (%s %s)%s", phrase_figure(fabs(worth->time), 2).text,
+            time_unit_name(grid, fabs(worth->time)), worth->leaves_some_out ? ", where fights end" : "");
+    say_extremes(finder, worth);
+    double steps = (axis->numbers[axis->count - 1] - axis->numbers[0]) / worth->step;
+    finder_keep(finder, FINDING_STEP, 1 - exp(-fabs(worth->mean.size) * steps), NO_CELL);
+}
+
+static bool suits_a_rate(const Worth *worth) {
+    return !(worth->up && worth->down) && worth->mean.noise < MOST_NOISE_FOR_A_RATE * fabs(worth->mean.size);
+}
+
+/* A unit is 1 of a whole-numbered axis, and otherwise its step. */
+static double unit_of(const Grid *grid, const Worth *worth) {
+    return grid->sweep.axes[worth->axis].is_percent ? worth->step : fmin(worth->step, 1);
+}
+
+static double unit_worth(const Grid *grid, const Worth *worth) {
+    return worth->mean.size / worth->step * unit_of(grid, worth);
+}
+
+/* Prices the strongest unit in each of the next strongest. */
+static void report_rates(Finder *finder, Worth *worths, size_t count) {
+    const Grid *grid = finder->grid;
+    for (size_t i = 1; i < count; i++)
+        for (size_t at = i;
+             at > 0 && fabs(unit_worth(grid, &worths[at])) > fabs(unit_worth(grid, &worths[at - 1])); at--) {
+            Worth moved = worths[at];
+            worths[at] = worths[at - 1];
+            worths[at - 1] = moved;
+        }
+    size_t rates = count - 1 < MOST_RATES ? count - 1 : MOST_RATES;
+    say(finder, "For %s, ", measure_name(grid));
+    say_amount(finder, worths[0].axis, unit_of(grid, &worths[0]), 6);
+    for (size_t i = 0; i < rates; i++) {
+        const Worth *other = &worths[i + 1];
+        double amount = unit_worth(grid, &worths[0]) / (other->mean.size / other->step);
+        say(finder, "%s%s about ", i ? phrase_joint(i, rates, ", and ") : " ",
+            amount > 0 ? "is worth" : "cancels");
+        say_amount(finder, other->axis, fabs(amount), 2);
+    }
+    say(finder, ", averaged over the sweep");
+    finder_keep(finder, FINDING_EXCHANGE_RATE, 0, NO_CELL);
+}
+
+void find_step_worths(Finder *finder, unsigned axes) {
+    Worth rated[MAX_AXES];
+    size_t count = 0;
+    for (size_t axis = 0; axis < finder->grid->sweep.axis_count; axis++) {
+        if (!(axes >> axis & 1)) continue;
+        Worth worth = worth_of(finder->grid, axis);
+        report_worth(finder, &worth);
+        if (suits_a_rate(&worth)) rated[count++] = worth;
+    }
+    if (count > 1) report_rates(finder, rated, count);
+}
