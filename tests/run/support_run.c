@@ -117,16 +117,16 @@ int wait_for_exit(pid_t child) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-static bool has_saved_work(const char *output) {
+double saved_share(const char *output) {
     const char *path = output_journals(test_arena(), output)[0];
     Journal *journal = path ? journal_read_path(path, &(Error){0}) : NULL;
-    bool has_work = journal && journal_share_done(journal, 0) > 0;
+    double share = journal ? journal_share_done(journal, 0) : 0;
     journal_close(journal);
-    return has_work;
+    return share;
 }
 
-void wait_for_saved_work(const char *output) {
-    while (!has_saved_work(output)) usleep(2000);
+void wait_for_saved_work(const char *output, double more_than) {
+    while (saved_share(output) <= more_than && !file_exists(output)) usleep(2000);
 }
 
 const char *tiny_scenario(const char *more) {

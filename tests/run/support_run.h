@@ -44,8 +44,9 @@ pid_t start_command(const char *const *argv);
 #define START(...) start_command((const char *const[]){__VA_ARGS__, NULL})
 int wait_for_exit(pid_t child); /* 128 + the signal if it was killed */
 
-/* Until the journal of `output` holds some work. */
-void wait_for_saved_work(const char *output);
+/* Of the first block, in the journal of `output`; 0 without one. */
+double saved_share(const char *output);
+void wait_for_saved_work(const char *output, double more_than); /* or for the finished file */
 
 /* A scenario, ending with `more`, of a game so small that its journal is a few hundred bytes. */
 const char *tiny_scenario(const char *more);

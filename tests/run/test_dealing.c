@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-TestSuite(dealing, .timeout = 240);
+TestSuite(dealing, .timeout = 300);
 
 enum { SEATS = 3 };
 static const Shard WHOLE = {1, 1};

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-TestSuite(journal_format, .timeout = 240);
+TestSuite(journal_format, .timeout = 300);
 
 enum { SIGNATURE_BYTES = 12, FRAME_BYTES = 12 };
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-TestSuite(machines, .timeout = 400);
+TestSuite(machines, .timeout = 300);
 
 Test(machines, shards_merged_in_any_order_give_the_tables_of_a_plain_run) {
     write_file("s.yaml", SWEEP "precision: 0.6%\n");
@@ -78,25 +78,28 @@ Test(machines, a_refusal_is_told_once_and_ends_every_rank) {
 /* Each rank notes its process id, and then becomes the program. */
 static const char NOTE_ID[] = "echo $$ >rank$OMPI_COMM_WORLD_RANK; exec \"$@\"";
 
-static void kill_a_rank_and_go_on(const char *victim, const char *ranks_after) {
-    write_file("s.yaml", ONE_CELL "trials: 100000000\nrecord: [kill_round]\n");
-    pid_t mpirun = START(MPIRUN("3"), "sh", "-c", NOTE_ID, "sh", build_path("killtime"), "run", "s.yaml",
-                         "--threads", "1", "--save-every", "10ms", "--no-charts");
-    wait_for_saved_work("results/s.h5");
-    cr_assert_eq(kill((pid_t)strtol(read_file(victim), NULL, 10), SIGKILL), 0);
-    cr_assert_neq(wait_for_exit(mpirun), 0);
-    cr_assert_not(file_exists("results/s.h5"));
+/* Kills the rank once more work is saved. False if the work was done before the kill took effect. */
+static bool run_and_kill(const char *ranks, const char *victim) {
+    double before = saved_share("results/s.h5");
+    pid_t mpirun = START(MPIRUN(ranks), "sh", "-c", NOTE_ID, "sh", build_path("killtime"), "run", "s.yaml",
+                         "--threads", "1", "--save-every", "4ms", "--no-charts");
+    wait_for_saved_work("results/s.h5", before);
+    if (!file_exists("results/s.h5")) kill((pid_t)strtol(read_file(victim), NULL, 10), SIGKILL);
+    return wait_for_exit(mpirun) != 0 && !file_exists("results/s.h5") && saved_share("results/s.h5") < 1;
+}
 
-    Ran again = RUN(RUN_ON(ranks_after), "s.yaml");
+Test(machines, after_a_follower_and_then_the_leader_are_killed_other_ranks_finish_the_run) {
+    for (long long trials = 150000000;; trials *= 2) {
+        write_file("s.yaml", test_printf("%srecord: [kill_round]\ntrials: %lld\n", ONE_CELL, trials));
+        if (run_and_kill("3", "rank2") && run_and_kill("2", "rank0")) break;
+        assert_ok(RUN("rm", "-r", "results"));
+    }
+    Ran again = RUN(RUN_ON("3"), "s.yaml");
     assert_ok(again);
     assert_contains(again.err, "Resuming");
     assert_ok(RUN_QUIETLY("s.yaml", "-o", "plain.h5"));
     assert_same_results("results/s.h5", "plain.h5");
 }
-
-Test(machines, after_a_follower_is_killed_other_ranks_finish_the_run) { kill_a_rank_and_go_on("rank2", "2"); }
-
-Test(machines, after_the_leader_is_killed_one_rank_finishes_the_run) { kill_a_rank_and_go_on("rank0", "1"); }
 
 #else
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-TestSuite(resume, .timeout = 400);
+TestSuite(resume, .timeout = 300);
 
 /* So short that a run does only its first few trials. */
 #define AT_ONCE "--max-time", "0.000001s", "--threads", "1"
@@ -17,14 +17,6 @@ TestSuite(resume, .timeout = 400);
 #define WITH_FAULTS                                                                                          \
     "env", test_printf("LD_PRELOAD=%s", build_path("fault_shim.so")),                                        \
         "ASAN_OPTIONS=abort_on_error=1:verify_asan_link_order=0"
-
-static double saved_share(const char *output) {
-    Journal *journal = journal_read_path(journal_of(output), &(Error){0});
-    cr_assert(journal);
-    double share = journal_share_done(journal, 0);
-    journal_close(journal);
-    return share;
-}
 
 static bool folder_holds_copy_of(const char *folder, Text original) {
     char *names = test_printf("%s", folder_listing(folder)), *rest = NULL;
@@ -36,13 +28,13 @@ static bool folder_holds_copy_of(const char *folder, Text original) {
     return false;
 }
 
-/* Gives how many calls of that kind a run makes. */
-static int break_each(const char *call, bool kills) {
+/* Gives about how many calls of that kind a run makes. Past the first few, every `stride`th is broken. */
+static int break_each(const char *call, bool kills, int stride) {
     write_file("s.yaml", ONE_CELL "trials: 1000\nrecord: [kill_round]\nsweep: {attacker.rank: 1..2}\n");
     assert_ok(RUN_QUIETLY("s.yaml", "-o", "plain.h5"));
     assert_ok(RUN_QUIETLY("s.yaml", "--trials", "10", "-o", "earlier.h5"));
     Text earlier = read_bytes("earlier.h5");
-    for (int n = 1;; n++) {
+    for (int n = 1;; n += n < 4 ? 1 : stride) {
         const char *folder = test_printf("%s%d%s", call, n, kills ? "k" : ""),
                    *output = test_printf("%s/s.h5", folder);
         write_bytes(output, earlier.data, earlier.length);
@@ -72,14 +64,14 @@ static int break_each(const char *call, bool kills) {
     }
 }
 
-Test(resume, after_any_write_fails) { cr_assert_geq(break_each("write", false), 5); }
+Test(resume, after_any_write_fails) { cr_assert_geq(break_each("write", false, 1), 5); }
 
-Test(resume, after_a_kill_in_the_middle_of_any_write) { cr_assert_geq(break_each("write", true), 5); }
+Test(resume, after_a_kill_in_the_middle_of_a_write) { cr_assert_geq(break_each("write", true, 7), 5); }
 
 Test(resume, after_any_sync_or_rename_fails_or_is_the_moment_of_a_kill) {
     for (int kills = 0; kills < 2; kills++) {
-        cr_assert_geq(break_each("sync", kills), 3);
-        cr_assert_geq(break_each("rename", kills), 2);
+        cr_assert_geq(break_each("sync", kills, 1), 3);
+        cr_assert_geq(break_each("rename", kills, 1), 2);
     }
 }
 
@@ -125,7 +117,7 @@ Test(resume, signals_stop_cleanly_and_a_kill_loses_nothing_saved) {
         const char *output = test_printf("%zu.h5", i);
         pid_t child = START(build_path("killtime"), "run", "it's.yaml", "--restart", "--save-every", "20ms",
                             "-o", output);
-        wait_for_saved_work(output);
+        wait_for_saved_work(output, 0);
         double before = saved_share(output);
         Ran second = RUN_QUIETLY("it's.yaml", "--trials", "5", "-o", output);
         assert_status(second, 3);

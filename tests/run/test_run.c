@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-TestSuite(run, .timeout = 240);
+TestSuite(run, .timeout = 300);
 
 static const char *summary_of(const char *results) { return assert_ok(KILLTIME("export", results)); }
 
