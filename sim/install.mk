@@ -1,9 +1,9 @@
 # The shared library, `make install`, `make uninstall` and `make dist`.
 PREFIX ?= /usr/local
-BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib
-INCLUDEDIR ?= $(PREFIX)/include
-DATADIR ?= $(PREFIX)/share
+BINDIR = $(PREFIX)/bin
+LIBDIR = $(PREFIX)/lib
+INCLUDEDIR = $(PREFIX)/include
+DATADIR = $(PREFIX)/share
 
 VERSION := $(shell sed -n 's/^.define KT_VERSION "\(.*\)"$$/\1/p' core/killtime.h)
 SONAME := libkilltime.so.$(firstword $(subst ., ,$(VERSION)))

@@ -1,6 +1,7 @@
 #!/bin/sh
 # usage: install.sh install|uninstall BUILD VERSION, with the folders of install.mk in the environment.
 # One list of files serves both, so that uninstall removes just what install puts.
+# shellcheck disable=SC2153
 set -eu
 action=$1 build=$2 version=$3
 umask 022

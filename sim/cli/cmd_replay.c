@@ -28,12 +28,13 @@ static bool read_trial(const Arguments *arguments, int *wanted, uint64_t *trial,
 static void print_found(const Found *found, Wanted wanted) {
     static const char *const DESCRIPTIONS[] = {"is typical", "is the fastest", "is the slowest to end"};
     NumberText searched = number_grouped(found->searched), survivals = number_grouped(found->survivals);
+    const char *first = found->is_cut_short ? "first " : "";
     if (found->is_survival) {
-        printf(" is one of the %s trials in %s that do not end.\n", survivals.text, searched.text);
+        printf(" does not end, like %s of the %s%s trials.\n", survivals.text, first, searched.text);
         return;
     }
-    printf(" %s: %s of the %s trials end%s in this round.\n", DESCRIPTIONS[wanted],
-           number_grouped(found->alike).text, searched.text, found->alike == 1 ? "s" : "");
+    printf(" %s: %s of the %s%s trials end%s in this round.\n", DESCRIPTIONS[wanted],
+           number_grouped(found->alike).text, first, searched.text, found->alike == 1 ? "s" : "");
     if (found->survivals > 0)
         printf("Trials that do not end: %s, the first being trial %" PRIu64 ".\n", survivals.text,
                found->first_survival);
@@ -43,6 +44,9 @@ static void print_found(const Found *found, Wanted wanted) {
 static uint64_t introduce(const OneCell *one, int wanted, uint64_t trial) {
     const Scenario *scenario = one->scenario;
     Found found = {.trial = trial};
+    if (wanted > FIND_TYPICAL && scenario->trials > LONG_SEARCH)
+        fprintf(stderr, "Searching up to %s trials; --trials makes it fewer.\n",
+                number_grouped(scenario->trials).text);
     if (wanted != BY_NUMBER) found = search_trials(scenario, &one->cell, wanted, survey_default_threads());
     Text cell = {0};
     sweep_describe_cell(&scenario->sweep, 0, &cell);

@@ -74,12 +74,10 @@ static void play_until(Search *search, uint64_t end, int threads) {
     }
 }
 
-static void play_run(Search *search, const Scenario *scenario, int threads) {
-    for (uint64_t look = scenario->precision > 0 ? FIRST_LOOK : scenario->trials;; look *= 2) {
-        play_until(search, look < scenario->trials ? look : scenario->trials, threads);
-        if (look >= scenario->trials ||
-            summarize_is_precise(&search->total, &search->layout, scenario->precision))
-            return;
+static void play_run(Search *search, uint64_t trials, double precision, int threads) {
+    for (uint64_t look = precision > 0 ? FIRST_LOOK : trials;; look *= 2) {
+        play_until(search, look < trials ? look : trials, threads);
+        if (look >= trials || summarize_is_precise(&search->total, &search->layout, precision)) return;
     }
 }
 
@@ -140,11 +138,13 @@ Found search_trials(const Scenario *scenario, const Cell *cell, Wanted wanted, i
     tally_note_cell(&search.total, cell);
     search.first_slice = memory_zeroed(survival + 1, sizeof *search.first_slice);
     memset(search.first_slice, 0xFF, (survival + 1) * sizeof *search.first_slice);
-    play_run(&search, scenario, threads);
+    bool is_cut_short = wanted == FIND_TYPICAL && scenario->trials > LONG_SEARCH;
+    play_run(&search, is_cut_short ? LONG_SEARCH : scenario->trials, scenario->precision, threads);
 
     size_t length = choose_length(&search, wanted);
     Found found = {.trial = first_trial_of(&search, length),
                    .is_survival = length == survival,
+                   .is_cut_short = is_cut_short && search.total.trials == LONG_SEARCH,
                    .searched = search.total.trials,
                    .alike = count_of_length(&search.layout, &search.total, length),
                    .survivals = count_of_length(&search.layout, &search.total, survival)};

@@ -5,9 +5,12 @@
 
 typedef enum { FIND_TYPICAL, FIND_FASTEST, FIND_SLOWEST } Wanted;
 
+/* A typical trial is sought among at most this many, since more would hardly move the median. */
+enum { LONG_SEARCH = 10000000 };
+
 typedef struct {
     uint64_t trial;
-    bool is_survival;
+    bool is_survival, is_cut_short;
     uint64_t searched;       /* the run's trials; with `precision`, as many as it takes */
     uint64_t alike;          /* those that lasted exactly as long, this one among them */
     uint64_t survivals;      /* those that outlasted max_rounds */

@@ -21,7 +21,7 @@ check_library() {
     test "$(ls "$1/include")" = killtime.h
     test "killtime $(pkg-config --modversion killtime)" = "$(killtime --version)"
     [[ $(readelf -d "$lib/libkilltime.so") == *'soname: [libkilltime.so.1]'* ]]
-    needs_of "$lib/libkilltime.so" | { ! grep -v '^libc\.so\|^ld-linux'; }
+    test "$(needs_of "$lib/libkilltime.so" | sed '/^ld-linux/d')" = libc.so.6
     exported=$(nm -D --defined-only "$lib/libkilltime.so" | awk '$2 != "A" { sub(/@.*/, "", $3); print $3 }' | sort)
     test "$exported" = "$(grep -o '\bkt_[a-z_]*(' "$1/include/killtime.h" | tr -d '(' | grep -vx kt_die_roller | sort -u)"
     nm -g --defined-only "$lib/libkilltime.a" | awk 'NF == 3 && $3 !~ /^kt_/ { print; stray = 1 } END { exit stray }'

@@ -170,7 +170,8 @@ Test(replay, folds_a_stalemate_and_says_why) {
     assert_contains(story, "still going after 200 rounds");
     assert_contains(story, "stops 6");
     assert_contains(assert_ok(KILLTIME("replay", "a.yaml", "--every-round")), "\nRound 137\n");
-    assert_contains(assert_ok(KILLTIME("replay", "a.yaml", "--trial", "fastest")), "that do not end");
+    assert_contains(assert_ok(KILLTIME("replay", "a.yaml", "--trial", "fastest")),
+                    "does not end, like 100,000 of the 100,000");
 }
 
 Test(replay, tells_members_apart_and_names_the_winner) {
@@ -197,6 +198,11 @@ Test(replay, a_sweep_gets_a_command_that_works) {
     const char *command = test_printf("\"$0\" %.*s", (int)strcspn(words, "\n"), words);
     assert_contains(assert_ok(RUN("sh", "-c", command, build_path("killtime"))),
                     "With attacker.hit_chance 10%, patch it's live\nTrial 3 ");
+}
+
+Test(replay, a_typical_trial_does_not_wait_for_a_huge_run) {
+    write_file("a.yaml", "{ruleset: sox, trials: 1e12, attacker: {rank: 9}}");
+    assert_contains(assert_ok(KILLTIME("replay", "a.yaml")), "10,000,000 of the first 10,000,000 trials");
 }
 
 Test(replay, a_bad_trial_is_refused) {
