@@ -192,7 +192,8 @@ static void thin_spreads(Lines *lines) {
         size_t line = slot / view->along.count % view->series.count;
         if (line != lowest && line != highest) lines->readings[slot].low = lines->readings[slot].high = NAN;
     }
-    figure_note(&lines->figure->left_out, "Only the lowest and the highest line have their bands drawn.");
+    if (sums[highest] > 0)
+        figure_note(&lines->figure->left_out, "Only the lowest and the highest line have their bands drawn.");
 }
 
 static void note_cut_spreads(const Lines *lines) {

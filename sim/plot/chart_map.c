@@ -162,13 +162,23 @@ static Box cell_box(const Map *map, Box area, size_t slot) {
     return (Box){left + gap, top + gap, left + map->cell_width - gap, top + map->cell_height - gap};
 }
 
+/* Where only every `stride`-th value is labelled, starts so that evenly spaced numbers come out round. */
+static size_t first_labelled(const Map *map, const Pick *pick, size_t stride) {
+    if (!pick->is_scale || pick->count <= stride) return 0;
+    const double *numbers = map->survey->sweep->axes[pick->axis].numbers;
+    double step = numbers[pick->values[stride]] - numbers[pick->values[0]];
+    for (size_t i = 0; i < stride; i++)
+        if (fabs(remainder(numbers[pick->values[i]], step)) < 1e-9 * step) return i;
+    return 0;
+}
+
 /* Gives the height that they take. Names that are too wide for their columns slant. */
 static double label_columns(const Map *map, Box area) {
     const Pick *columns = &map->view.along;
     double widest = widest_label(columns), reach = fmin(widest, 190);
     bool slants = !columns->is_scale && widest > map->cell_width - 6;
     size_t stride = round_count((slants ? LINE : widest + 6) / map->cell_width);
-    for (size_t i = 0; i < columns->count; i += stride) {
+    for (size_t i = first_labelled(map, columns, stride); i < columns->count; i += stride) {
         Point at = {area.left + ((double)i + 0.5) * map->cell_width, area.bottom + (slants ? 8 : 13)};
         figure_label(map->figure, at, slants ? ALIGN_SLANTED : ALIGN_CENTRE, FONT_SMALL, COLOUR_INK,
                      slants ? fmin(reach, (at.x - 8) * M_SQRT2) : widest, columns->labels[i]);
@@ -190,7 +200,8 @@ static double draw_panel(const Map *map, Point corner, size_t panel) {
     for (size_t slot = 0; slot < count; slot++)
         canvas_box(&map->figure->canvas, cell_box(map, area, slot), cell_colour(map, &readings[slot]));
     for (size_t slot = 0; slot < count; slot++) mark_cell(map, cell_box(map, area, slot), &readings[slot]);
-    for (size_t row = 0; row < view->series.count; row += round_count((LINE + 3) / map->cell_height)) {
+    size_t stride = round_count((LINE + 3) / map->cell_height);
+    for (size_t row = first_labelled(map, &view->series, stride); row < view->series.count; row += stride) {
         Box first = cell_box(map, area, row * view->along.count);
         figure_label(map->figure, (Point){area.left - 8, (first.top + first.bottom) / 2}, ALIGN_RIGHT,
                      FONT_SMALL, COLOUR_INK, WIDEST_LABEL, view->series.labels[row]);

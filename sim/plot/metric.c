@@ -129,7 +129,7 @@ Scale readings_scale(const Survey *survey, const Metric *metric, const Reading *
         if (isfinite(readings[i].high)) high = fmax(high, readings[i].high);
     }
     bool is_wide = most > WIDEST_LINEAR_RATIO * least && fmin(low, least) > 0;
-    if (!is_wide) high = fmin(high, headroom * most);
+    if (!is_wide && high > headroom * most) high = headroom * most;
     for (size_t i = 0; i < survey->options->band_count; i++) {
         const TargetBand *band = &survey->options->bands[i];
         if (band->column != metric->column || !band_is_shown(survey, band, readings, count)) continue;

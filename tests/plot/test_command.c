@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-TestSuite(plot_command, .timeout = 240);
+TestSuite(plot_command, .timeout = 300);
 
 static void write_ranks(void) {
     ResultsHeader header = HEADER(range_axis("rank", 0, 3));

@@ -4,7 +4,7 @@
 #include <glob.h>
 #include <string.h>
 
-TestSuite(examples, .timeout = 600);
+TestSuite(examples, .timeout = 300);
 
 static void run_example(const char *path) {
     cr_assert_eq(read_file(path)[0], '#', "%s does not open by saying what it asks", path);

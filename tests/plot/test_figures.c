@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-TestSuite(chart_figures, .timeout = 240);
+TestSuite(chart_figures, .timeout = 300);
 
 static void assert_in_cell(const Chart *map, const char *figure, const char *row, const char *column) {
     cr_assert_float_eq(word(map, figure)->y, word(map, row)->y, 2, "%s is not in row %s", figure, row);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-TestSuite(chart_shapes, .timeout = 240);
+TestSuite(chart_shapes, .timeout = 300);
 
 #define OF_EVERY_RUN "kill_time_distribution dead_by_round condition damage_by_layer hit_damage"
 

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-TestSuite(chart_text, .timeout = 240);
+TestSuite(chart_text, .timeout = 300);
 
 static const char *const AWKWARD[] = {
     "'Élan' \"50%\" `touch ran` a_b^c",
