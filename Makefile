@@ -7,8 +7,8 @@
 # make install    and uninstall, with PREFIX and DESTDIR; `make dist` makes a source archive
 # make fuzz       fuzzes each reader
 #
-# BUILD=DIR builds elsewhere. WERROR=1 makes warnings errors, SANITIZE=1 adds ASan and UBSan, and MPI=0 leaves
-# out Open MPI where it is installed.
+# BUILD=DIR builds elsewhere. WERROR=1 makes warnings errors, SANITIZE=1 adds ASan and UBSan, MPI=0 leaves out
+# Open MPI where it is installed, and HDF5=shared links HDF5's shared library on Debian too.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -49,7 +49,13 @@ CORE_FLAGS := -std=c11 -ffp-contract=off -Icore
 SIM_FLAGS := $(CORE_FLAGS) -D_GNU_SOURCE -fopenmp -Isim $(call system_headers,$(PACKAGES)) \
 	$(if $(filter 1,$(MPI)),-DKILLTIME_MPI $(call system_headers,ompi-c))
 TEST_FLAGS := $(SIM_FLAGS) -Itests -DREPOSITORY_DIR='"$(CURDIR)"' -DBUILD_DIR='"$(abspath $(BUILD))"'
-SIM_LIBS := -fopenmp $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lhdf5_hl -lm \
+# Debian's shared HDF5 loads 30 network libraries that are never used, which triples the time to start.
+HDF5_DIR := $(patsubst -L%,%,$(firstword $(shell pkg-config --libs-only-L hdf5 2>/dev/null)))
+HDF5_ARCHIVES := $(wildcard $(HDF5_DIR)/libhdf5_hl.a $(HDF5_DIR)/libhdf5.a)
+HDF5 ?= $(if $(and $(word 2,$(HDF5_ARCHIVES)),$(wildcard /etc/debian_version)),static,shared)
+HDF5_LIBS := $(if $(filter static,$(HDF5)),$(HDF5_ARCHIVES) -lsz -lz -ldl,\
+	$(shell pkg-config --libs hdf5 2>/dev/null) -lhdf5_hl)
+SIM_LIBS := -fopenmp $(HDF5_LIBS) $(shell pkg-config --libs $(filter-out hdf5,$(PACKAGES)) 2>/dev/null) -lm \
 	$(if $(filter 1,$(MPI)),$(shell pkg-config --libs ompi-c))
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(WARNINGS) $(SANITIZERS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) $(LDFLAGS)
@@ -72,7 +78,7 @@ remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 .PHONY: always
 $(BUILD)/flags.txt: always
 	@pkg-config --exists $(PACKAGES) || { echo 'Some libraries are missing: run `make setup`.' >&2; exit 1; }
-	$(call remember,$(COMPILE) $(SIM_FLAGS) $(CURDIR))
+	$(call remember,$(COMPILE) $(SIM_FLAGS) $(CURDIR) $(HDF5))
 $(BUILD)/sources.txt: always
 	$(call remember,$(CORE_SOURCES) $(SIM_SOURCES) $(CLI_SOURCES) $(EMBEDDED))
 $(BUILD)/tests.txt: always

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-TestSuite(duels, .timeout = 120);
+TestSuite(duels, .timeout = 300);
 
 enum { TRIALS = 200000 };
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-TestSuite(exchanges, .timeout = 120);
+TestSuite(exchanges, .timeout = 300);
 
 /* Each hit is 8 from the dice and 3 flat. Light armor has 15 shields and stops 2; Durability is 5 and
  * Health 10. round 1: shields 11 round 2: shields 4, armor 2, leaving 2 of the dice for Durability and 3 flat

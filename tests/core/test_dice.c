@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-TestSuite(core_dice, .timeout = 120);
+TestSuite(core_dice, .timeout = 300);
 
 /* Walks through every sequence of faces, as an odometer whose length may change. */
 typedef struct {

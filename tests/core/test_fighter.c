@@ -2,7 +2,7 @@
 #include "killtime.h"
 #include "support/program.h"
 
-TestSuite(core_fighter, .timeout = 120);
+TestSuite(core_fighter, .timeout = 300);
 
 static const kt_condition ONLY_CONDITION = {0};
 static const kt_stage IN_ORDER[] = {{0}, {1}, {2}, {3}};

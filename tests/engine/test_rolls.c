@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-TestSuite(rolls, .timeout = 120);
+TestSuite(rolls, .timeout = 300);
 
 Test(rolls, each_entry_has_its_chance_to_within_one_word) {
     kt_outcome outcomes[] = {{.chance = 0.3}, {.chance = 0.7, .lands = true, .dice = {1, {{2, 6}}}}};

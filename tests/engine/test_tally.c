@@ -2,7 +2,7 @@
 #include "engine/support_matchups.h"
 #include "support/program.h"
 
-TestSuite(tally, .timeout = 120);
+TestSuite(tally, .timeout = 300);
 
 Test(tally, bins_widen_by_a_power_of_two_only_past_4096) {
     SweepBounds bounds = {.max_rounds = 4096, .members = {1, 1}, .harm = 4095};

@@ -12,8 +12,8 @@
 /* About a second's worth. It is counted, not timed, so that the verdict is the same on every machine. */
 static const uint64_t MOST_WORK = 700000000;
 
-/* A sampled shot costs about half a push, and a sampled cell at least this many. */
-enum { SHOTS_PER_WORK = 2, LEAST_SAMPLING_WORK = 10000 };
+/* A sampled shot costs about a third of a push, and a sampled cell at least this many. */
+enum { SHOTS_PER_WORK = 3, LEAST_SAMPLING_WORK = 10000 };
 
 /* Once the fights still going are this small a share of those that ended, they are left out. */
 static const double NEGLIGIBLE_SHARE = 1e-15;
