@@ -60,7 +60,7 @@ attack:
   type: weapon.type
   first_shot_ready: true
   magazine: weapon.magazine
-  reload_rounds: max(0, ceil(weapon.reload / round_seconds) - 1)
+  reload_rounds: if(weapon.reload > 0 and shots > 0, ceil(max(weapon.reload / round_seconds, 1 / shots)) - 1, 0)
   effect_damage: weapon.dot * round_seconds
   effect_rounds: ceil(weapon.dot_seconds / round_seconds)
   outcomes: # from worst to best; a miss has the chance that is left
@@ -93,6 +93,7 @@ conditions:
 
 rulings:
   - The first shot falls at time 0, and a shot that falls between two ticks is fired in the earlier one.
+  - A reload never brings the next shot sooner than the fire rate would.
   - Damage rounds half up to a tenth at each layer.
   - Damage over time strikes every tick, is never critical, and is refreshed rather than stacked by a new hit.
   - A type of damage that does nothing to shields passes through them.

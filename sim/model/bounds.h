@@ -3,6 +3,7 @@
 
 enum {
     MAX_FORMULA_BYTES = 2000,
+    MAX_ALL_FORMULA_BYTES = 500000,
     MAX_FORMULA_NESTING = 64,
     MAX_FORMULA_DEPTH = 1500,  /* operations under way at once, across formulas that use each other */
     MAX_FORMULAS = 10000,      /* that are not constant */

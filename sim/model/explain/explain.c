@@ -85,6 +85,12 @@ static void show_defences(const Explainer *explainer, Build *build) {
                   layer->name, true);
         if (layer->kind == KT_LAYER_POOL) show_pool_traits(explainer, layer);
     }
+    size_t absent = 0;
+    for (size_t id = 0; id < explainer->ruleset->layers.count; id++)
+        if (!build->is_met[id])
+            text_printf(explainer->out, "%s%s",
+                        absent++ ? ", " : "  no part in this fight: ", build->layers[id].name);
+    if (absent) text_add_char(explainer->out, '\n');
 }
 
 static void show_route(const Explainer *explainer, kt_route route, const kt_combatant *target) {
@@ -226,7 +232,7 @@ static void show_member(const Explainer *explainer, int side_index, int member) 
     show_stats(explainer, build);
     for (int32_t slot = ruleset->first_derived; slot < ruleset->first_derived + ruleset->derived_count;
          slot++)
-        show_slot(explainer, &build->actor, slot, 2, derived_name(explainer, slot), false);
+        show_slot(explainer, &build->actor, slot, 2, derived_name(explainer, slot), true);
     if (side_index == KT_DEFENDER || explainer->cell->matchup.is_duel) show_defences(explainer, build);
     show_offence(explainer, build, &explainer->cell->matchup.sides[side_index].members[member]);
 }

@@ -118,7 +118,10 @@ bool working_write(Evaluator *evaluator, Actor *self, const Formula *formula, co
         text_add(out, " = ");
         write_expr(&printer, root, BIND_OR);
     }
-    if (root && root->kind != EXPR_CONSTANT) {
+    const char *name = label + strspn(label, " ");
+    bool is_own_name = root && root->end - root->begin == strlen(name) &&
+                       strncmp(formula->node->text + root->begin, name, strlen(name)) == 0;
+    if (root && root->kind != EXPR_CONSTANT && !is_own_name) {
         size_t width = out->length - start;
         text_printf(out, "%*s  from ", width < NAMES_COLUMN ? (int)(NAMES_COLUMN - width) : 0, "");
         printer.in_names = true;

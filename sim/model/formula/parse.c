@@ -278,6 +278,11 @@ static bool check_shape(const Formula *formula, Error *error) {
 static bool parse_text(Slots *slots, Scope scope, Formula *formula, Error *error) {
     const Node *node = formula->node;
     Parser parser = {.slots = slots, .scope = scope, .node = node, .text = node->text, .error = error};
+    slots->formula_bytes += strlen(node->text);
+    if (slots->formula_bytes > MAX_ALL_FORMULA_BYTES)
+        return place_error(error, node->place,
+                           "the formulas together are longer than the limit of %s characters",
+                           number_grouped(MAX_ALL_FORMULA_BYTES).text);
     accept(&parser, "="); /* as in a spreadsheet */
     formula->root = parse_from(&parser, BIND_OR, &formula->domain);
     if (formula->root && peek(&parser)) formula->root = fail_unexpected(&parser, "an operator");

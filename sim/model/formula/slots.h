@@ -49,6 +49,7 @@ typedef struct {
     const NameSet **name_sets; /* where a bare name is sought when nothing says what it names */
     size_t name_set_count, name_set_capacity;
     size_t formula_count; /* of those that are not constant */
+    size_t formula_bytes; /* of those that are more than a number or a name */
 } Slots;
 
 /* Gives its index, or NO_SLOT with an error at its place. Pointers into `items` do not survive this. */

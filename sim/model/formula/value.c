@@ -36,7 +36,7 @@ void value_write(Value value, Text *out) {
 
 void value_write_for(Value value, const Domain *domain, Text *out) {
     if (domain->kind == KIND_CHANCE && value.type == VALUE_NUMBER)
-        text_printf(out, "%.10g%%", 100 * number_to_double(value.number));
+        text_printf(out, "%.6g%%", 100 * number_to_double(value.number));
     else
         value_write(value, out);
 }

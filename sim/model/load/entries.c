@@ -18,7 +18,7 @@ static bool add_entry(Loader *loader, Node *table, Node *key) {
     if (table->count > MAX_TABLE_ENTRIES)
         return place_error(loader->error, key->place, "one entry too many; a table may hold %s",
                            number_grouped(MAX_TABLE_ENTRIES).text);
-    node_put(loader->arena, table, key, node_new(loader->arena, NODE_MAP, key->place));
+    node_add(loader->arena, table, key, node_new(loader->arena, NODE_MAP, key->place));
     return true;
 }
 
@@ -45,28 +45,30 @@ static bool add_from_table(Loader *loader, const Node *key, Node **given) {
     if ((*given)->kind != NODE_MAP)
         return place_error(loader->error, (*given)->place, "expected the path of a CSV file, such as %s.csv",
                            key->text);
+    const Node before = *table; /* the new names differ from each other already */
     for (size_t i = 0; i < (*given)->count; i++) {
         Node *name = (*given)->keys[i];
         if (name_equal(name->text, "fields"))
             return place_error(loader->error, name->place, "'fields' cannot name an entry");
-        if (!node_get(table, name->text) && !add_entry(loader, table, name)) return false;
+        if (!node_get(&before, name->text) && !add_entry(loader, table, name)) return false;
     }
     return true;
 }
 
 /* heavy2 and heavy_plus are variants of heavy, not misspellings of it. */
-static const char *near_entry(Arena *arena, const char *name, const char *const *entries, size_t count) {
+static const char *near_earlier_entry(const NameSet *set, size_t index) {
+    enum { MOST_COMPARED = 200 };
+    const char *const *entries = set->names, *name = entries[index];
     NearName near = {.wanted = name};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < index && i < MOST_COMPARED; i++) {
         size_t length = strlen(entries[i]);
         bool is_variant = strncmp(name, entries[i], length) == 0 && !isalpha((unsigned char)name[length]);
         if (!is_variant) name_consider(&near, entries[i]);
     }
-    return near.best ? name_canonical(arena, near.best) : NULL;
+    return near.best;
 }
 
 static bool add_from_path(Loader *loader, const Leaf *leaf) {
-    enum { MOST_COMPARED = 200 };
     Arena *arena = loader->arena;
     if (strncmp(leaf->path, "rules.", strlen("rules.")) != 0) return true;
     const char *start = leaf->path + strlen("rules."), *first_dot = strchr(start, '.');
@@ -76,16 +78,13 @@ static bool add_from_path(Loader *loader, const Leaf *leaf) {
     const char *end = leaf->value->kind == NODE_MAP ? strchr(start, '\0') : strrchr(start, '.');
     if (!table || table->kind != NODE_MAP || end == first_dot) return true;
     const char *name = arena_text(arena, first_dot + 1, (size_t)(end - first_dot - 1));
-    if (node_get(table, name) || strchr(name, '.') || strcmp(name, "fields") == 0) return true;
+    bool is_last = table->count && strcmp(table->keys[table->count - 1]->text, name) == 0;
+    if (is_last || node_get(table, name) || strchr(name, '.') || strcmp(name, "fields") == 0) return true;
 
-    const char *known[MOST_COMPARED];
-    size_t count = table->count < MOST_COMPARED ? table->count : MOST_COMPARED;
-    for (size_t i = 0; i < count; i++) known[i] = table->keys[i]->text;
     loader->new_entries = memory_reserve(loader->new_entries, &loader->new_entry_capacity,
                                          loader->new_entry_count + 1, sizeof(NewEntry));
     loader->new_entries[loader->new_entry_count++] =
-        (NewEntry){table_name, name, near_entry(arena, name, known, count), leaf->key->place,
-                   leaf->is_dotted && leaf->value->kind != NODE_MAP};
+        (NewEntry){table_name, name, leaf->key->place, leaf->is_dotted && leaf->value->kind != NODE_MAP};
     return add_entry(loader, table, node_scalar(arena, name, leaf->key->place));
 }
 
@@ -112,8 +111,7 @@ static bool check_required(Loader *loader, const Table *table, size_t entry) {
         int32_t index = table->first_slot + (int32_t)(entry * table->fields.count + field);
         const Slot *slot = &loader->slots->items[index];
         if (has_value(loader, index) || has_value(loader, slot->fallback)) continue;
-        const char *name = entries->names[entry],
-                   *near = near_entry(loader->arena, name, entries->names, entry);
+        const char *name = entries->names[entry], *near = near_earlier_entry(entries, entry);
         return place_error(loader->error, slot->place, "the new %s '%s' needs `%s`, which has no default%s",
                            entries->what, name, table->fields.names[field],
                            near ? arena_printf(loader->arena, "; or did you mean '%s'?", near) : "");
@@ -133,7 +131,8 @@ static bool check_meant(Loader *loader, const NewEntry *entry) {
         is_whole &= has_value(loader, slot);
         has_required |= !has_value(loader, loader->slots->items[slot].fallback);
     }
-    if (is_whole || has_required || (!entry->near && !entry->is_dotted)) return true;
+    if (is_whole || has_required || (!entry->is_dotted && !near_earlier_entry(&table->entries, index)))
+        return true;
     if (tree_mentions(loader->root, entry->name) || tree_mentions(node_get(loader->root, "sweep"), "all"))
         return true;
     if (tree_mentions(loader->unpinned, entry->name) || tree_mentions(loader->unpinned, "all")) {

@@ -8,7 +8,7 @@
 /* A table's entry that `rules` brings into being. */
 typedef struct {
     const char *table, *name;
-    const char *near; /* an entry of the ruleset's own that it may be a misspelling of */
+
     Place place;
     bool is_dotted; /* written only as a part of a path */
 } NewEntry;

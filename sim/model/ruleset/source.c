@@ -143,9 +143,12 @@ static Node *fold(Loader *loader, Node *own) {
     tree->place = own->place;
     node_remove(tree, "name");
     node_remove(tree, "title");
-    for (size_t i = 0; i < own->count; i++)
-        if (own->items[i] != extends && own->items[i] != rules)
+    for (size_t i = 0; i < own->count; i++) {
+        if (own->items[i] == rules)
+            tree_open_map(arena, tree, "rules", rules->place); /* holds its place in the order */
+        else if (own->items[i] != extends)
             merge_section(arena, tree, own->keys[i], own->items[i]);
+    }
     merge_rules(arena, tree, rules);
     return tree;
 }
