@@ -2,12 +2,13 @@
 
 const SIDE_NAMES = ['attacker', 'defender'];
 const LEAST_SLOTS = 8;
+const FEW = 100; // a histogram of fewer is mostly noise
 
 // Graphs are as wide as their cards, which is not known until all the cards are on the page.
 const waitingGraphs = [];
 
-function drawWaitingGraphs() {
-  const widths = waitingGraphs.map(({holder}) => Math.max(holder.clientWidth, 240));
+function drawWaitingGraphs(width) {
+  const widths = waitingGraphs.map(({holder}) => width ?? Math.max(holder.clientWidth, 240));
   waitingGraphs.splice(0).forEach(({holder, caption, slots, draw}, i) =>
     showGraph(holder, caption, draw(widths[i]), slots));
 }
@@ -46,25 +47,27 @@ function layOut(ruler, firstBin, binsPerSlot, count) {
   const span = Math.max(count, LEAST_SLOTS) * size;
   const from = start - bins.first <= 3 * span ? bins.first : start - size;
   const to = Math.max(start + count * size, from + LEAST_SLOTS * size);
-  const title = size > 1 ? `${ruler.title}, in groups of ${plain(at(size) - at(0))}` : ruler.title;
-  return {slots, scale: {from: at(from - 0.5), to: at(to - 0.5), finest: ruler.finest, title}};
+  return {slots, scale: {from: at(from - 0.5), to: at(to - 0.5), finest: ruler.finest, title: ruler.title},
+          groupSize: size > 1 ? plain(at(size) - at(0)) : null};
 }
 
 // A histogram holds parts of its own total, which is `whole` of what the shares are out of.
-function histogramSlots(ruler, [firstBin, binsPerSlot, ...parts], whole, outOf) {
+function histogramSlots(ruler, [total, firstBin, binsPerSlot, ...parts], whole, outOf) {
   const layout = layOut(ruler, firstBin, binsPerSlot, parts.length);
+  if (layout.groupSize) layout.scale.title += `, in groups of ${layout.groupSize}`;
+  layout.caveat = total > 0 && total < FEW ? ` The sample has only ${plain(total)}.` : '';
   layout.slots.forEach((slot, i) => {
+    slot.parts = parts[i];
     slot.share = whole * parts[i] / data.parts;
     slot.words = `${capital(slot.name)}: ${percent(slot.share)} of ${outOf}.`;
   });
   return layout;
 }
 
-const capital = words => words[0].toUpperCase() + words.slice(1);
-
-function histogramCard(title, {slots, scale}, mean, outOf, more = '') {
+function histogramCard(title, {slots, scale, caveat = ''}, mean, outOf) {
   const most = slots.reduce((best, slot) => (slot.share > best.share ? slot : best));
-  return graphCard(title, `Most often ${most.name}: ${percent(most.share)} of ${outOf}.${more}`, slots, width => {
+  const words = `Most often ${most.name}: ${percent(most.share)} of ${outOf}.${caveat}`;
+  return graphCard(title, words, slots, width => {
     const graph = drawBars(width, scale, slots);
     if (mean !== null && mean >= scale.from && mean <= scale.to) addMark(graph, mean, `mean ${amount(mean)}`);
     return graph;
@@ -81,10 +84,10 @@ function timeCards(cell) {
   if (!cell.rounds.length) return [emptyCard(title, `No fight ended within ${counted(cell.maxRounds, 'round')}.`)];
 
   const bars = histogramSlots(ruler, cell.rounds, ended, 'fights');
-  const outlasting = cell.outlasting > 0 ? ` ${percent(cell.outlasting)} outlast max_rounds.` : '';
+  if (cell.outlasting > 0) bars.caveat += ` ${percent(cell.outlasting)} outlast max_rounds.`;
   let parts = 0;
-  const steps = bars.slots.map((slot, i) => {
-    parts += cell.rounds[2 + i];
+  const steps = bars.slots.map(slot => {
+    parts += slot.parts;
     const share = ended * parts / data.parts;
     return {...slot, share, words: `${percent(share)} ${state} by ${ruler.name(plain(slot.last))}.`};
   });
@@ -92,8 +95,8 @@ function timeCards(cell) {
     .filter(([, round]) => round !== null)
     .map(([share, round]) => `${share} by ${ruler.name(plain(ruler.at(round)))}`);
   return [
-    histogramCard(title, bars, summary.mean_rounds && ruler.at(summary.mean_rounds), 'fights', outlasting),
-    graphCard(`Chance of being ${state} by ${data.inSeconds ? 'each moment' : 'each round'}`,
+    histogramCard(title, bars, summary.mean_rounds && ruler.at(summary.mean_rounds), 'fights'),
+    graphCard(`Chance ${data.isDuel ? 'that it is' : 'of being'} ${state} by each ${data.inSeconds ? 'moment' : 'round'}`,
               reached.length ? `${capital(reached.join(', '))}.` : steps.at(-1).words, steps,
               width => drawSteps(width, bars.scale, steps)),
   ];
@@ -127,7 +130,7 @@ function ledgerCard([rolled, ...taken]) {
     .map(({points, name}) => [name, meter(points / widest, points < 0 ? 'adds' : ''), amount(points),
                               `${points < 0 ? 'adds ' : ''}${percent(Math.abs(points) / rolled)}`]);
   return card(title, smallTable(['Layer', '', 'Points', 'Share'], rows),
-              element('figcaption', {}, `Of ${amount(rolled)} points rolled in a mean fight.`));
+              element('figcaption', {}, `Of ${amount(rolled)} points rolled per fight.`));
 }
 
 // The first condition is unharmed and the last is out. Those between darken from yellow to red.
@@ -150,7 +153,8 @@ function conditionCard(cell, condition) {
   const names = data.conditionNames;
   const ruler = timeRuler(cell);
   const colours = names.map((_, i) => conditionColour(i, names.length));
-  const {slots, scale} = layOut(ruler, 0, binsPerSlot, rows.length);
+  const {slots, scale, groupSize} = layOut(ruler, 0, binsPerSlot, rows.length);
+  if (groupSize) scale.title += `, at the start of each ${groupSize}`;
   slots.forEach((slot, i) => {
     slot.shares = rows[i].map(parts => parts / data.parts);
     const present = names.flatMap((name, j) => (rows[i][j] ? `${name} ${percent(slot.shares[j])}` : []));
@@ -162,12 +166,11 @@ function conditionCard(cell, condition) {
 
 function squadCards([losses, members], canFall) {
   const rows = members.map(([name, falls, dealt, left], i) =>
-    [members.length > 1 ? `${i + 1}. ${name}` : name, percent(falls), amount(dealt), amount(left)]);
-  const table = card(members.length > 1 ? 'Members' : 'Fighter',
-                     smallTable(['Name', 'Falls', 'Deals', 'Has left'], rows),
+    [`${i + 1}. ${name}`, percent(falls), amount(dealt), amount(left)]);
+  const table = card('Members', smallTable(['Name', 'Falls', 'Deals', 'Has left'], rows),
                      element('figcaption', {}, 'Means: damage rolled in a fight, and the vital pool at its end.'));
-  if (members.length < 2 || !canFall) return [table];
-  const slots = losses.slice(0, members.length + 1).map((share, lost) => ({
+  if (!canFall) return [table];
+  const slots = losses.map((share, lost) => ({
     from: lost - 0.5, to: lost + 0.5, share, name: `${lost} of ${members.length} fall`,
     words: `${lost} of ${members.length} fall in ${percent(share)} of fights.`}));
   const scale = {from: -0.5, to: members.length + 0.5, finest: 1, title: 'Members who fall'};
@@ -177,19 +180,27 @@ function squadCards([losses, members], canFall) {
 // The summary's damage columns are about the defender alone.
 function takenCards(cell, [hits, overkill, ledger, condition], isDefender) {
   const mean = column => (isDefender ? cell.summary[column] : null);
-  return [damageCard('Hits taken', hits, mean('mean_hit_damage'), 'hits', 'Damage past the defences'),
+  return [damageCard('Hit damage', hits, mean('mean_hit_damage'), 'hits', 'Damage past the defences'),
           ledgerCard(ledger),
           damageCard('Overkill', overkill, mean('mean_overkill'), 'kills', 'Damage to spare'),
           conditionCard(cell, condition)];
 }
 
+const describeFighter = ([, falls, dealt, left]) =>
+  `Falls in ${percent(falls)} of fights. On average rolls ${amount(dealt)} damage, and ends with ${amount(left)} left.`;
+
 function sideCards(cell, side) {
   const taken = data.isDuel ? cell.sides[side] : side === 1 && cell.sides[0];
+  const members = cell.squads?.[side][1] ?? [];
+  const isSquad = members.length > 1;
+  if (!taken && !isSquad) return [];
+  const role = SIDE_NAMES[side];
+  const name = members.length === 1 && members[0][0] !== role ? `, ${members[0][0]}` : '';
+  const heading = element('h3', {}, `${taken ? 'Damage to the' : 'The'} ${role}${isSquad ? 's' : name}`);
   const cards = [...(taken ? takenCards(cell, taken, side === 1) : []),
-                 ...(cell.squads ? squadCards(cell.squads[side], Boolean(taken)) : [])];
-  const isSquad = cell.squads && cell.squads[side][1].length > 1;
-  return cards.length ? [element('h3', {}, `The ${SIDE_NAMES[side]}${isSquad ? 's' : ''}`),
-                         element('div', {class: `cards ${SIDE_NAMES[side]}`}, cards)] : [];
+                 ...(isSquad ? squadCards(cell.squads[side], Boolean(taken)) : [])];
+  const lone = members.length === 1 && data.isDuel ? [element('p', {class: 'note'}, describeFighter(members[0]))] : [];
+  return [heading, ...lone, element('div', {class: `cards ${role}`}, cards)];
 }
 
 const tile = (name, value, note) =>
@@ -201,9 +212,11 @@ function tiles(cell) {
   const isExact = summary.status === 'exact';
   const within = `within ${counted(cell.maxRounds, 'round')}`;
   const chance = (name, column) => {
-    const [low, high] = [percent(summary[`${column}_lo`]), percent(summary[`${column}_hi`])];
-    return tile(name, percent(summary[column]), isExact || summary[column] % 1 === 0 ? within
-                                                                                    : `95% interval ${low} to ${high}`);
+    const [low, high] = [100 * summary[`${column}_lo`], 100 * summary[`${column}_hi`]];
+    const places = Math.min(Math.max(Math.ceil(-Math.log10(high - low)), 1), 5);
+    const isSure = isExact || summary[column] % 1 === 0;
+    return tile(name, percent(summary[column]),
+                isSure ? within : `95% interval ${decimals(low, places)}% to ${decimals(high, places)}%`);
   };
   const halfWidth = summary.mean_rounds_ci95 * (data.inSeconds ? cell.roundSeconds : 1);
   const mean = tile(`Mean ${timeUnit}`, amount(momentOf(cell, summary.mean_rounds)),
@@ -214,7 +227,8 @@ function tiles(cell) {
   const [quick, median, slow] = ['p05', 'p50', 'p95'].map(name => momentOf(cell, summary[`${name}_rounds`]));
   const middle = tile(`Median ${timeUnit}`, plain(median),
                       median === null ? 'past max_rounds'
-                                      : `90% of fights: ${plain(quick)} to ${slow === null ? 'no end' : plain(slow)}`);
+                      : slow === null ? 'over 5% outlast max_rounds'
+                                      : `90% from ${plain(quick)} to ${plain(slow)}`);
   if (data.isDuel)
     return [chance('Attacker wins', 'win_probability'),
             tile('Defender wins', percent(summary.loss_probability),
@@ -224,13 +238,14 @@ function tiles(cell) {
           middle, tile('Mean hit', amount(summary.mean_hit_damage), 'past the defences')];
 }
 
-function showCards(holder, cell) {
+// Without `graphWidth`, each graph fits its card.
+function showCards(holder, cell, graphWidth) {
   if (isPending(cell)) {
     holder.replaceChildren(element('p', {class: 'empty'}, 'This cell is pending: it has not been run yet.'));
     return;
   }
   holder.replaceChildren(element('dl', {class: 'tiles'}, tiles(cell)),
                          element('div', {class: 'cards wide'}, timeCards(cell)),
-                         ...sideCards(cell, 1), ...sideCards(cell, 0));
-  drawWaitingGraphs();
+                         ...(data.isDuel ? [0, 1] : [1, 0]).flatMap(side => sideCards(cell, side)));
+  drawWaitingGraphs(graphWidth);
 }

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_BARS = 200, MOST_CONDITION_ROWS = 40, MEMBER_NAME_BYTES = 80 };
+enum { MOST_BARS = 200, MOST_CONDITION_ROWS = 60, MEMBER_NAME_BYTES = 80 };
 
 static void add_number(double value, Text *out) {
     if (!isfinite(value))
@@ -41,9 +41,10 @@ static size_t merging_factor(size_t count, size_t most) {
             if (count <= most * DIGITS[i] * power) return DIGITS[i] * power;
 }
 
-/* [first bin, bins in a bar, each bar's parts...], without the ends that round to nothing; [] if it is empty.
- * It is the running total that is rounded, so that errors do not pile up in it. */
-static void add_histogram(const double *counts, size_t count, Text *out) {
+/* [the sample's size or 0, first bin, bins in a bar, each bar's parts...], without the ends that round to
+ * nothing; [] if it is empty. It is the running total that is rounded, so that errors do not pile up in it.
+ */
+static void add_histogram(const double *counts, size_t count, bool is_sampled, Text *out) {
     double total = 0, sum = 0;
     for (size_t bin = 0; bin < count; bin++) total += counts[bin];
     if (!(total > 0 && isfinite(total))) {
@@ -55,7 +56,7 @@ static void add_histogram(const double *counts, size_t count, Text *out) {
         parts = parts_of(sum += counts[end++], total);
     size_t factor = merging_factor(end - first, MOST_BARS);
     first -= first % factor;
-    text_printf(out, "[%zu,%zu", first, factor);
+    text_printf(out, "[%.15g,%zu,%zu", is_sampled ? total : 0, first, factor);
     sum = 0;
     long written = 0;
     for (size_t bin = 0; bin < end; bin++) {
@@ -71,7 +72,8 @@ static void add_histogram(const double *counts, size_t count, Text *out) {
 static void add_kept_histogram(const CellResult *cell, CellArray array, size_t side, const Bins *bins,
                                Text *out) {
     if (cell->arrays[array])
-        add_histogram(cell->arrays[array] + side * bins->count, bins->count, out);
+        add_histogram(cell->arrays[array] + side * bins->count, bins->count,
+                      cell_result_status(cell) != STATUS_EXACT, out);
     else
         text_add(out, "null");
 }

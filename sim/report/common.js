@@ -38,6 +38,7 @@ function decimals(value, least, most = least) {
 
 const plain = value => decimals(value, 0, 3);
 const amount = value => decimals(value, Math.abs(value) >= 1000 ? 0 : 2);
+const capital = words => words[0].toUpperCase() + words.slice(1);
 const counted = (count, noun) => `${plain(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 // With enough decimals that a small margin does not read as none.

@@ -126,7 +126,7 @@ static void add_preamble(const Page *page, const Grid *grid, Text *out) {
     text_printf(
         out, "{\"isDuel\":%s,\"inSeconds\":%s,\"parts\":%d,\"cellCount\":%" PRIu64 ",\"firstShown\":%" PRIu64,
         header->is_duel ? "true" : "false", header->reads_in_seconds ? "true" : "false", DISTRIBUTION_PARTS,
-        header->sweep.cell_count, page->linked_count ? page->linked[0] : 0);
+        header->sweep.cell_count, page->linked[0]);
     const char *columns[COLUMN_COUNT];
     size_t column_count = 0;
     for (Column column = 0; column < COLUMN_COUNT; column++)
@@ -179,7 +179,7 @@ static void note_thinning(Page *page, const Grid *grid, size_t written) {
             text_printf(&note, "%s%s of the %s values of %s", thinned++ ? ", " : ": ",
                         number_grouped(grid->counts[axis]).text, number_grouped(sweep->axes[axis].count).text,
                         sweep->axes[axis].path);
-    if (thinned && page->linked_count) text_add(&note, ", and the cells that the verdict links to");
+    if (thinned) text_add(&note, ", and the cells that the verdict links to");
     text_printf(&note, ".%s “killtime export” lists every cell.",
                 page->overview.statuses[STATUS_PENDING] ? " Pending cells are not among them." : "");
     page_leave_out(page, note.data);

@@ -1,5 +1,7 @@
 // A selector for each axis, and the cards of the cell that they name. The address remembers it, as #cell-12.
 
+const PRINTED_GRAPH_WIDTH = 380;
+
 const cellsByIndex = new Map(cells.map(cell => [cell.index, cell]));
 
 // A huge sweep lacks some combinations. This is the cell most like `cell` among those with that value.
@@ -12,9 +14,10 @@ function nearestCell(cell, axis, value) {
 }
 
 function describeRun({summary}) {
-  const words = {exact: 'Solved exactly.', pending: '', capped: ', too few to reach the precision asked for.'};
-  if (summary.status === 'exact' || summary.status === 'pending') return words[summary.status];
-  return counted(summary.trials, 'trial') + (words[summary.status] ?? '.');
+  if (summary.status === 'pending') return '';
+  if (summary.status === 'exact') return 'Solved exactly.';
+  const caveat = summary.status === 'capped' ? ', too few to reach the precision asked for' : '';
+  return `${counted(summary.trials, 'trial')}${caveat}.`;
 }
 
 // `onShow` hears of each cell that is shown.
@@ -59,5 +62,7 @@ function startExplorer(section, onShow) {
   // A link to the address that is already there changes nothing, so it raises no hashchange.
   addEventListener('click', event => event.target.closest('a')?.hash === location.hash && follow(location.hash));
   addEventListener('resize', () => holder.clientWidth !== drawnWidth && show(shown));
+  addEventListener('beforeprint', () => showCards(holder, shown, PRINTED_GRAPH_WIDTH));
+  addEventListener('afterprint', () => showCards(holder, shown));
   addEventListener('load', () => follow(location.hash));
 }

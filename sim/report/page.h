@@ -6,12 +6,13 @@
 #include "report/overview.h"
 #include "report/report.h"
 
-enum { MOST_TARGETS_SHOWN = 100, MOST_LINKED_CELLS = MOST_TARGETS_SHOWN + 3 };
+enum { MOST_TARGETS_SHOWN = 100, MOST_LINKED_CELLS = MOST_TARGETS_SHOWN + 4 };
 
 typedef struct {
     const Report *report;
     const ResultsHeader *header;
     Overview overview;
+    const Judgement *worst; /* of the targets', or NULL without any */
     uint64_t
         linked[MOST_LINKED_CELLS]; /* the page holds these whatever else it drops, and opens on the first */
     size_t linked_count;

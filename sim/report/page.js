@@ -17,7 +17,7 @@ function startGallery(gallery) {
   gallery.prepend(element('div', {class: 'titles', role: 'group', 'aria-label': 'Charts'}, buttons));
   gallery.append(enlarge);
   gallery.classList.add('live');
-  show(figures[0]);
+  show(gallery.querySelector('.first') ?? figures[0]);
 }
 
 // Paper cannot be unfolded, so what belongs on it is opened for as long as printing takes.
@@ -33,5 +33,7 @@ function startPrinting() {
 }
 
 for (const gallery of document.querySelectorAll('.gallery')) startGallery(gallery);
-if (cells.length) startExplorer(document.getElementById('distributions'), startTable(document.getElementById('table')));
+const [explorer, table] = ['distributions', 'table'].map(id => document.getElementById(id));
+if (cells.length) startExplorer(explorer, startTable(table));
+else for (const section of [explorer, table]) section.append(element('p', {}, 'There is no finished cell to show.'));
 startPrinting();

@@ -4,6 +4,7 @@
 #include "report/page.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* FRAME_BYTES covers the fixed markup, and the last note of what was left out. */
 enum { CHART_BYTES = 3000000, FRAME_BYTES = 20000 };
@@ -92,8 +93,14 @@ static void add_bottom(const Page *page, Text *out) {
     text_add(out, "</script>\n");
 }
 
-static void add_chart(const Chart *chart, Text *out) {
-    text_add(out, "<figure><img alt=\"");
+static bool shows_worst_target(Page *page, const Chart *chart) {
+    if (!page->worst) return false;
+    const Target *target = &page->report->targets->items[page->worst - page->report->judgements];
+    return strcmp(chart->name, page_printf(page, "target_%s", column_name(target->band.column))) == 0;
+}
+
+static void add_chart(Page *page, const Chart *chart, Text *out) {
+    text_printf(out, "<figure%s><img alt=\"", shows_worst_target(page, chart) ? " class=\"first\"" : "");
     markup_add_text(out, chart->title, SENTENCE_BYTES);
     text_add(out, "\" aria-description=\"");
     markup_add_text(out, chart->left_out, SENTENCE_BYTES);
@@ -115,7 +122,7 @@ static void add_charts(Page *page, Text *out) {
     for (; shown < set->count && out->length + markup_base64_length(&set->charts[shown].image) <= CHART_BYTES;
          shown++) {
         if (shown == 0) text_add(out, "<div class=\"gallery\">\n");
-        add_chart(&set->charts[shown], out);
+        add_chart(page, &set->charts[shown], out);
     }
     text_add(out, shown ? "</div>\n" : "<p class=\"note\">There is no chart to show.</p>\n");
     if (shown < set->count)

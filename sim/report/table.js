@@ -1,6 +1,7 @@
 // The summary of every cell on the page, to sort and filter. Only one page of rows is ever in the document.
 
-const PAGE_ROWS = 50;
+const PAGE_ROWS = 25;
+const PRINTED_ROWS = 250;
 
 const chanceColumn = (name, heading, more) =>
   ({name, heading, value: cell => cell.summary[name], format: percent, isPercent: true, ...more});
@@ -104,11 +105,12 @@ function tableField(column, cell, isFirst) {
                    element('a', {href: `#cell-${cell.index}`, 'aria-label': describeCell(cell)}, label));
   }
   const value = column.value(cell);
-  if (column.isMean && value === null && !isPending(cell)) return element('td', {class: 'caution'}, 'never');
-  const star = column.isMean ? element('span', {class: 'star'}, cell.outlasting > 0 ? '*' : '') : null;
+  if (column.isMean && value === null && !isPending(cell))
+    return element('td', {class: 'caution'}, data.isDuel ? 'never ends' : 'never dies');
+  const star = column.isMean && cell.outlasting > 0 ? element('span', {class: 'star'}, '*') : null;
   const bar = column.hasMeter && value !== null ? meter(value / column.greatest) : null;
-  return element('td', {class: column.isText ? 'text' : null},
-                 element('span', {class: column.hasMeter ? 'metered' : null}, column.format(value), star, bar));
+  const figure = element('span', {class: 'figure'}, column.format(value), star);
+  return element('td', {class: column.isText ? 'text' : null}, bar ? element('span', {class: 'metered'}, bar, figure) : figure);
 }
 
 // Gives a function that marks the row of the cell whose distributions are shown.
@@ -133,7 +135,14 @@ function startTable(section) {
   function draw(wanted = page) {
     const last = Math.max(Math.ceil(rows.length / PAGE_ROWS) - 1, 0);
     page = Math.min(Math.max(wanted, 0), last);
-    const first = page * PAGE_ROWS, visible = rows.slice(first, first + PAGE_ROWS);
+    pager.hidden = last === 0;
+    previous.setAttribute('aria-disabled', page === 0);
+    next.setAttribute('aria-disabled', page === last);
+    drawRows(page * PAGE_ROWS, PAGE_ROWS);
+  }
+
+  function drawRows(first, most) {
+    const visible = rows.slice(first, first + most);
     columns.forEach((column, i) => (headings[i].hidden = Boolean(column.isExtra) && !everyColumn.checked));
     const showing = columns.filter((_, i) => !headings[i].hidden);
     body.replaceChildren(...visible.map(cell =>
@@ -142,13 +151,10 @@ function startTable(section) {
                                      event.currentTarget.querySelector('a')?.click()},
               showing.map((column, i) => tableField(column, cell, i === 0)))));
     count.textContent =
-      (last > 0 ? `Rows ${plain(first + 1)} to ${plain(first + visible.length)} of ` : '') +
+      (visible.length < rows.length ? `Rows ${plain(first + 1)} to ${plain(first + visible.length)} of ` : '') +
       counted(rows.length, 'cell') + (chosen.length ? ` with ${chosen.map(choice => choice.words).join(', ')}` : '') +
       (cells.length < data.cellCount ? `. This page holds ${plain(cells.length)} of the sweep’s ${plain(data.cellCount)}.`
                                      : '.');
-    pager.hidden = last === 0;
-    previous.setAttribute('aria-disabled', page === 0);
-    next.setAttribute('aria-disabled', page === last);
     footnote.hidden = !visible.some(cell => cell.outlasting > 0 && cell.summary.mean_rounds !== null);
   }
 
@@ -166,6 +172,8 @@ function startTable(section) {
     arrange();
   }
 
+  addEventListener('beforeprint', () => drawRows(0, PRINTED_ROWS));
+  addEventListener('afterprint', () => draw());
   filters.form.hidden = cells.length < 2;
   section.append(
     filters.form,

@@ -53,26 +53,23 @@ static const char *describe_range(Page *page) {
     }
     const char *least = headline_figure(page, &overview->least),
                *most = headline_figure(page, &overview->most);
-    const char *range = strcmp(least, most) == 0 ? least : page_printf(page, "from %s to %s", least, most);
+    const char *range = strcmp(least, most) == 0 ? least : page_printf(page, "%s to %s", least, most);
     if (is_duel) return page_printf(page, "The attacker wins %s of the fights.", range);
-    return page_printf(page, "The defender falls in %s %s on average%s.",
-                       range == least ? least : page_printf(page, "%s to %s", least, most), time_unit(page),
+    return page_printf(page, "The defender falls in %s %s on average%s.", range, time_unit(page),
                        overview->endless || overview->cut_short ? ", in the fights that end" : "");
 }
 
 static void add_headline(Page *page, Text *out) {
     const Report *report = page->report;
-    Outcome worst = OUTCOME_MET;
-    for (size_t i = 0; i < report->targets->count; i++)
-        if (report->judgements[i].outcome > worst) worst = report->judgements[i].outcome;
-    bool has_targets = report->targets->count > 0;
-    text_printf(out, "<div class=\"verdict %s\"><p class=\"headline\">", has_targets ? TONES[worst] : "");
-    if (has_targets) {
+
+    text_printf(out, "<div class=\"verdict %s\"><p class=\"headline\">",
+                page->worst ? TONES[page->worst->outcome] : "");
+    if (page->worst) {
         targets_sum_up(report->targets, report->judgements, out);
         text_add(out, ".</p><p>");
     }
     markup_add_text(out, describe_range(page), SENTENCE_BYTES);
-    if (!has_targets)
+    if (!page->worst)
         text_add(out, "</p><p class=\"note\">The scenario sets no <code>targets</code> to judge this by.");
     text_add(out, "</p></div>\n");
 }
@@ -221,7 +218,18 @@ static void add_findings(Page *page, Text *out) {
                                          number_grouped(findings->count).text, shown));
 }
 
+/* The cell most worth a first look: the one that fails a target, the closest duel, or the slowest kill. */
+static uint64_t opening_cell(const Page *page) {
+    Outcome outcome = page->worst ? page->worst->outcome : OUTCOME_MET;
+    if (outcome == OUTCOME_MISSED || outcome == OUTCOME_TOO_CLOSE) return page->worst->worst_cell;
+    return page->header->is_duel ? page->overview.evenest.cell : page->overview.most.cell;
+}
+
 void page_add_verdict(Page *page, Text *out) {
+    const Judgement *judgements = page->report->judgements;
+    for (size_t i = 0; i < page->report->targets->count; i++)
+        if (!page->worst || judgements[i].outcome > page->worst->outcome) page->worst = &judgements[i];
+    page->linked[page->linked_count++] = opening_cell(page);
     add_headline(page, out);
     add_targets(page, out);
     add_extremes(page, out);
