@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/summary.h"
 #include "cli/verdict.h"
-#include "plot/charts.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 
@@ -19,18 +19,29 @@ bool present_check(const Scenario *scenario, Error *error) {
     return ok;
 }
 
-static bool draw_charts(const Presentation *presentation, Results *results, const Targets *targets,
-                        Error *error) {
-    ChartOptions options = {CHART_PNG, targets->bands, targets->band_count};
+/* The report takes the very images that are saved, and is written even where none can be drawn. */
+static bool write_charts_and_report(const Presentation *presentation, Report report, Error *error) {
+    const char *folder = presentation->charts_folder;
+    ChartOptions options = {CHART_PNG, report.targets->bands, report.targets->band_count};
     ChartSet charts = {0};
-    bool ok = charts_draw(results, &options, &charts, error) &&
-              charts_save(&charts, options.format, presentation->charts_folder, error);
-    if (ok && !presentation->is_quiet) printf("Charts:  %s/\n", presentation->charts_folder);
-    if (!ok)
+    report.charts = &charts;
+    if (!charts_draw(report.results, &options, &charts, error)) report.charts_failure = error->message;
+    bool has_charts = !report.charts_failure && charts_save(&charts, options.format, folder, error);
+    if (has_charts && !presentation->is_quiet) printf("Charts:  %s/\n", folder);
+
+    const char *path = report_path(&charts.arena, folder);
+    Error report_error = {0};
+    bool has_report = report_write(&report, path, &report_error);
+    if (has_report && !presentation->is_quiet) printf("Report:  %s\n", path);
+    fflush(stdout);
+    if (!has_charts)
         error_append(error, "\nThe results are in %s; `killtime plot` draws them.",
                      presentation->results_path);
+    if (!has_report && has_charts) *error = report_error;
+    if (!has_report && !has_charts)
+        error_append(error, "\nThere is no report either: %s", report_error.message);
     charts_free(&charts);
-    return ok;
+    return has_charts && has_report;
 }
 
 int present_results(const Presentation *presentation) {
@@ -52,7 +63,8 @@ int present_results(const Presentation *presentation) {
         printf("\nResults: %s\n", presentation->results_path);
     }
     fflush(stdout);
-    ok = ok && (!presentation->charts_folder || draw_charts(presentation, results, &targets, &error));
+    Report report = {results, presentation->scenario, &targets, judgements, &findings};
+    ok = ok && (!presentation->charts_folder || write_charts_and_report(presentation, report, &error));
     int status = !ok ? cli_fail(&error) : targets_are_met(&targets, judgements) ? EXIT_DONE : EXIT_MISSED;
     free(judgements);
     findings_free(&findings);

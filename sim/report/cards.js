@@ -79,7 +79,8 @@ function timeCards(cell) {
   const ruler = timeRuler(cell);
   const ended = summary.kill_probability ?? summary.ended_probability;
   const state = data.isDuel ? 'over' : summary.knockout_probability > 0 ? 'dead or knocked out' : 'dead';
-  const title = data.isDuel ? 'Fight length' : 'Kill time';
+  const [title, chance] = data.isDuel ? ['Fight length', 'Chance that it is over']
+                                      : ['Kill time', `Chance of being ${state}`];
   if (!cell.rounds) return [emptyCard(title, 'Not recorded. Add kill_round to the scenario’s record.')];
   if (!cell.rounds.length) return [emptyCard(title, `No fight ended within ${counted(cell.maxRounds, 'round')}.`)];
 
@@ -96,7 +97,7 @@ function timeCards(cell) {
     .map(([share, round]) => `${share} by ${ruler.name(plain(ruler.at(round)))}`);
   return [
     histogramCard(title, bars, summary.mean_rounds && ruler.at(summary.mean_rounds), 'fights'),
-    graphCard(`Chance ${data.isDuel ? 'that it is' : 'of being'} ${state} by each ${data.inSeconds ? 'moment' : 'round'}`,
+    graphCard(`${chance} by each ${data.inSeconds ? 'moment' : 'round'}`,
               reached.length ? `${capital(reached.join(', '))}.` : steps.at(-1).words, steps,
               width => drawSteps(width, bars.scale, steps)),
   ];

@@ -6,7 +6,11 @@
 #include "report/overview.h"
 #include "report/report.h"
 
-enum { MOST_TARGETS_SHOWN = 100, MOST_LINKED_CELLS = MOST_TARGETS_SHOWN + 4 };
+/* Few enough that the cells which they link to always fit. */
+enum { MOST_TARGETS_SHOWN = 50, MOST_FINDINGS_SHOWN = 50 };
+
+/* One for each of those, the opening cell, the two extremes, and a warning's. */
+enum { MOST_LINKED_CELLS = MOST_TARGETS_SHOWN + MOST_FINDINGS_SHOWN + 4 };
 
 typedef struct {
     const Report *report;

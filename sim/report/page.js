@@ -11,11 +11,9 @@ function startGallery(gallery) {
       buttons[i].setAttribute('aria-pressed', figure === chosen);
     });
   }
-  const enlarge = element('button', {type: 'button', class: 'enlarge', 'aria-pressed': false,
-                                     click: () => enlarge.setAttribute('aria-pressed', gallery.classList.toggle('large'))},
-                          'Enlarge');
+  const toggle = event => event.target.setAttribute('aria-pressed', gallery.classList.toggle('large'));
   gallery.prepend(element('div', {class: 'titles', role: 'group', 'aria-label': 'Charts'}, buttons));
-  gallery.append(enlarge);
+  gallery.append(element('button', {class: 'enlarge', 'aria-pressed': false, click: toggle}, 'Enlarge'));
   gallery.classList.add('live');
   show(gallery.querySelector('.first') ?? figures[0]);
 }

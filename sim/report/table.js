@@ -8,7 +8,8 @@ const chanceColumn = (name, heading, more) =>
 const amountColumn = (name, heading, more) =>
   ({name, heading, value: cell => cell.summary[name], format: amount, ...more});
 const momentColumn = (name, heading, more) =>
-  ({name, heading, value: cell => momentOf(cell, cell.summary[name]), format: data.inSeconds ? amount : plain, ...more});
+  ({name, heading, value: cell => momentOf(cell, cell.summary[name]), format: data.inSeconds ? amount : plain,
+    ...more});
 const spanColumn = (name, heading, more) => ({
   name, heading, format: margin, ...more,
   value: cell => cell.summary[name] && cell.summary[name] * (data.inSeconds ? cell.roundSeconds : 1)});
@@ -110,7 +111,8 @@ function tableField(column, cell, isFirst) {
   const star = column.isMean && cell.outlasting > 0 ? element('span', {class: 'star'}, '*') : null;
   const bar = column.hasMeter && value !== null ? meter(value / column.greatest) : null;
   const figure = element('span', {class: 'figure'}, column.format(value), star);
-  return element('td', {class: column.isText ? 'text' : null}, bar ? element('span', {class: 'metered'}, bar, figure) : figure);
+  return element('td', {class: column.isText ? 'text' : null},
+                 bar ? element('span', {class: 'metered'}, bar, figure) : figure);
 }
 
 // Gives a function that marks the row of the cell whose distributions are shown.
@@ -120,7 +122,8 @@ function startTable(section) {
     column.greatest = column.isPercent ? 1 : cells.reduce((most, cell) => Math.max(most, column.value(cell)), 0) || 1;
   const filters = makeFilters(() => arrange());
   const everyColumn = element('input', {type: 'checkbox', name: 'every-column', change: () => draw()});
-  const turn = (name, pages) => element('button', {type: 'button', name, click: () => draw(page + pages)}, capital(name));
+  const turn = (name, pages) =>
+    element('button', {type: 'button', name, click: () => draw(page + pages)}, capital(name));
   const [previous, next] = [turn('previous', -1), turn('next', 1)];
   const pager = element('div', {class: 'pager'}, previous, next);
   const count = element('p', {id: 'row-count', 'aria-live': 'polite'});
@@ -150,11 +153,10 @@ function startTable(section) {
                      click: event => getSelection().isCollapsed && !event.target.closest('a') &&
                                      event.currentTarget.querySelector('a')?.click()},
               showing.map((column, i) => tableField(column, cell, i === 0)))));
-    count.textContent =
-      (visible.length < rows.length ? `Rows ${plain(first + 1)} to ${plain(first + visible.length)} of ` : '') +
-      counted(rows.length, 'cell') + (chosen.length ? ` with ${chosen.map(choice => choice.words).join(', ')}` : '') +
-      (cells.length < data.cellCount ? `. This page holds ${plain(cells.length)} of the sweep’s ${plain(data.cellCount)}.`
-                                     : '.');
+    const part = visible.length < rows.length ? `Rows ${plain(first + 1)} to ${plain(first + visible.length)} of ` : '';
+    const filtered = chosen.length ? ` with ${chosen.map(choice => choice.words).join(', ')}` : '';
+    const thinned = cells.length < data.cellCount ? ` The whole sweep has ${plain(data.cellCount)}.` : '';
+    count.textContent = `${part}${counted(rows.length, 'cell')}${filtered}.${thinned}`;
     footnote.hidden = !visible.some(cell => cell.outlasting > 0 && cell.summary.mean_rounds !== null);
   }
 

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FINDINGS_SHOWN = 100 };
-
 static const char *const TONES[OUTCOME_COUNT] = {[OUTCOME_MET] = "met",
                                                  [OUTCOME_TOO_CLOSE] = "close",
                                                  [OUTCOME_PENDING] = "close",
@@ -189,11 +187,13 @@ static void add_warnings(Page *page, Text *out) {
     text_free(&entries);
 }
 
-static void add_finding_list(const Findings *findings, size_t from, size_t to, Text *out) {
+static void add_finding_list(Page *page, size_t from, size_t to, Text *out) {
+    const Findings *findings = page->report->findings;
     text_add(out, "<ol class=\"panel entries findings\">\n");
     for (size_t i = from; i < to; i++) {
         begin_entry("", finding_kind_name(findings->items[i].kind), out);
         markup_add_text(out, findings->items[i].sentence, SENTENCE_BYTES);
+        if (findings->items[i].cell != NO_CELL) link_cell(page, findings->items[i].cell, out);
         text_add(out, END_ENTRY);
     }
     text_add(out, "</ol>\n");
@@ -206,11 +206,11 @@ static void add_findings(Page *page, Text *out) {
     size_t shown = findings->count < MOST_FINDINGS_SHOWN ? findings->count : MOST_FINDINGS_SHOWN;
     size_t leading = shown < MAIN_FINDINGS ? shown : MAIN_FINDINGS;
     text_add(out, "<h3>Findings</h3>\n");
-    add_finding_list(findings, 0, leading, out);
+    add_finding_list(page, 0, leading, out);
     if (leading < shown) {
         text_printf(out, "<details class=\"printed\"><summary>%zu more finding%s</summary>\n",
                     shown - leading, plural(shown - leading));
-        add_finding_list(findings, leading, shown, out);
+        add_finding_list(page, leading, shown, out);
         text_add(out, "</details>\n");
     }
     if (shown < findings->count)
