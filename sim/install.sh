@@ -52,7 +52,7 @@ put "$libdir/libkilltime.so" ln -s "$soname"
 put "$libdir/pkgconfig/killtime.pc" write_pkg_config_file
 put "$datadir/man/man1/killtime.1" write_manual man
 put "$datadir/bash-completion/completions/killtime" write_manual bash
-for file in README.md plots/readme/* docs/*.md docs/example_game/Makefile docs/example_game/game.c \
+for file in README.md plots/readme/* docs/*.md docs/games/*.md docs/example_game/Makefile docs/example_game/game.c \
     docs/example_game/*.yaml configs/*.* configs/rulesets/*; do
     [ ! -f "$file" ] || put "$docdir/$file" install -m 644 "$file"
 done

@@ -22,7 +22,7 @@ static const Shape SHAPE_TERM = {"kt_dice_term", sizeof(kt_dice_term), TERM_FIEL
 
 static const ShapeField DICE_FIELDS[] = {
     {AT(kt_dice, term_count), SLOT_INT64},
-    {AT(kt_dice, terms), SLOT_TERMS, &SHAPE_TERM},
+    {AT(kt_dice, terms), SLOT_TERMS, .shape = &SHAPE_TERM},
     {AT(kt_dice, unit), SLOT_INT64},
     {AT(kt_dice, constant), SLOT_INT64},
     {0},
@@ -59,7 +59,7 @@ const Shape SHAPE_STAGE = {"kt_stage", sizeof(kt_stage), STAGE_FIELDS};
 
 static const ShapeField ROUTE_FIELDS[] = {
     {AT(kt_route, stage_count), SLOT_INT32},
-    {AT(kt_route, stages), SLOT_LIST, &SHAPE_STAGE, offsetof(kt_route, stage_count)},
+    {AT(kt_route, stages), SLOT_LIST, .shape = &SHAPE_STAGE, .count_offset = offsetof(kt_route, stage_count)},
     {0},
 };
 static const Shape SHAPE_ROUTE = {"kt_route", sizeof(kt_route), ROUTE_FIELDS};
@@ -69,7 +69,7 @@ static const ShapeField EFFECT_FIELDS[] = {
     {AT(kt_effect, damage), SLOT_INT64},
     {AT(kt_effect, type), SLOT_INT32},
     {AT(kt_effect, source), SLOT_INT32},
-    {AT(kt_effect, route), SLOT_STRUCT, &SHAPE_ROUTE},
+    {AT(kt_effect, route), SLOT_STRUCT, .shape = &SHAPE_ROUTE},
     {0},
 };
 static const Shape SHAPE_EFFECT = {"kt_effect", sizeof(kt_effect), EFFECT_FIELDS};
@@ -86,10 +86,10 @@ static const ShapeField OUTCOME_FIELDS[] = {
     {AT(kt_outcome, name), SLOT_TEXT},
     {AT(kt_outcome, chance), SLOT_DOUBLE, .keeps_zero = true},
     {AT(kt_outcome, lands), SLOT_BOOL, .keeps_zero = true},
-    {AT(kt_outcome, dice), SLOT_STRUCT, &SHAPE_DICE},
+    {AT(kt_outcome, dice), SLOT_STRUCT, .shape = &SHAPE_DICE},
     {AT(kt_outcome, flat), SLOT_INT64},
     {AT(kt_outcome, type), SLOT_INT32},
-    {AT(kt_outcome, route), SLOT_STRUCT, &SHAPE_ROUTE},
+    {AT(kt_outcome, route), SLOT_STRUCT, .shape = &SHAPE_ROUTE},
     {AT(kt_outcome, effect), SLOT_INT32},
     {AT(kt_outcome, effect_rounds), SLOT_INT32},
     {0},
@@ -98,7 +98,8 @@ static const Shape SHAPE_OUTCOME = {"kt_outcome", sizeof(kt_outcome), OUTCOME_FI
 
 static const ShapeField ATTACK_FIELDS[] = {
     {AT(kt_attack, outcome_count), SLOT_INT32},
-    {AT(kt_attack, outcomes), SLOT_LIST, &SHAPE_OUTCOME, offsetof(kt_attack, outcome_count)},
+    {AT(kt_attack, outcomes), SLOT_LIST, .shape = &SHAPE_OUTCOME,
+     .count_offset = offsetof(kt_attack, outcome_count)},
     {0},
 };
 const Shape SHAPE_ATTACK = {"kt_attack", sizeof(kt_attack), ATTACK_FIELDS};
@@ -111,7 +112,8 @@ static const ShapeField ACTION_FIELDS[] = {
     {AT(kt_action, reload_rounds), SLOT_INT32},
     {AT(kt_action, targets), SLOT_INT32},
     {AT(kt_action, condition_count), SLOT_INT32},
-    {AT(kt_action, attacks), SLOT_ATTACKS, &SHAPE_ATTACK, offsetof(kt_action, condition_count)},
+    {AT(kt_action, attacks), SLOT_ATTACKS, .shape = &SHAPE_ATTACK,
+     .count_offset = offsetof(kt_action, condition_count)},
     {0},
 };
 const Shape SHAPE_ACTION = {"kt_action", sizeof(kt_action), ACTION_FIELDS};
@@ -126,30 +128,36 @@ static const Shape SHAPE_TURN = {"kt_turn", sizeof(kt_turn), TURN_FIELDS};
 static const ShapeField COMBATANT_FIELDS[] = {
     {AT(kt_combatant, name), SLOT_TEXT},
     {AT(kt_combatant, layer_count), SLOT_INT32},
-    {AT(kt_combatant, layers), SLOT_LIST, &SHAPE_LAYER, offsetof(kt_combatant, layer_count)},
+    {AT(kt_combatant, layers), SLOT_LIST, .shape = &SHAPE_LAYER,
+     .count_offset = offsetof(kt_combatant, layer_count)},
     {AT(kt_combatant, vital_layer), SLOT_INT32, .keeps_zero = true},
     {AT(kt_combatant, condition_layer), SLOT_INT32, .keeps_zero = true},
     {AT(kt_combatant, condition_count), SLOT_INT32},
-    {AT(kt_combatant, conditions), SLOT_LIST, &SHAPE_CONDITION, offsetof(kt_combatant, condition_count)},
+    {AT(kt_combatant, conditions), SLOT_LIST, .shape = &SHAPE_CONDITION,
+     .count_offset = offsetof(kt_combatant, condition_count)},
     {AT(kt_combatant, effect_count), SLOT_INT32},
-    {AT(kt_combatant, effects), SLOT_LIST, &SHAPE_EFFECT, offsetof(kt_combatant, effect_count)},
+    {AT(kt_combatant, effects), SLOT_LIST, .shape = &SHAPE_EFFECT,
+     .count_offset = offsetof(kt_combatant, effect_count)},
     {AT(kt_combatant, action_count), SLOT_INT32},
-    {AT(kt_combatant, actions), SLOT_LIST, &SHAPE_ACTION, offsetof(kt_combatant, action_count)},
+    {AT(kt_combatant, actions), SLOT_LIST, .shape = &SHAPE_ACTION,
+     .count_offset = offsetof(kt_combatant, action_count)},
     {AT(kt_combatant, turn_count), SLOT_INT32},
-    {AT(kt_combatant, rotation), SLOT_LIST, &SHAPE_TURN, offsetof(kt_combatant, turn_count)},
+    {AT(kt_combatant, rotation), SLOT_LIST, .shape = &SHAPE_TURN,
+     .count_offset = offsetof(kt_combatant, turn_count)},
     {0},
 };
 const Shape SHAPE_COMBATANT = {"kt_combatant", sizeof(kt_combatant), COMBATANT_FIELDS};
 
 static const ShapeField SIDE_FIELDS[] = {
     {AT(kt_side, member_count), SLOT_INT32},
-    {AT(kt_side, members), SLOT_LIST, &SHAPE_COMBATANT, offsetof(kt_side, member_count)},
+    {AT(kt_side, members), SLOT_LIST, .shape = &SHAPE_COMBATANT,
+     .count_offset = offsetof(kt_side, member_count)},
     {0},
 };
 const Shape SHAPE_SIDE = {"kt_side", sizeof(kt_side), SIDE_FIELDS};
 
 static const ShapeField MATCHUP_FIELDS[] = {
-    {AT(kt_matchup, sides), SLOT_SIDES, &SHAPE_SIDE},
+    {AT(kt_matchup, sides), SLOT_SIDES, .shape = &SHAPE_SIDE},
     {AT(kt_matchup, is_duel), SLOT_BOOL, .keeps_zero = true},
     {AT(kt_matchup, initiative), SLOT_ENUM, .constants = INITIATIVES, .keeps_zero = true},
     {AT(kt_matchup, targeting), SLOT_ENUM, .constants = TARGETINGS, .keeps_zero = true},

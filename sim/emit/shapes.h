@@ -24,10 +24,10 @@ typedef struct {
     const char *name;
     size_t offset;
     ShapeSlot slot;
+    bool keeps_zero;    /* 0 says something to a reader, so it is written out */
     const Shape *shape; /* of a struct or of an array's items */
     size_t count_offset;
     const char *const *constants; /* of an enum */
-    bool keeps_zero;              /* 0 says something to a reader, so it is written out */
 } ShapeField;
 
 struct Shape {

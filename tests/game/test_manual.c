@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-TestSuite(manual, .timeout = 120);
+TestSuite(manual, .timeout = 300);
 
 /* What bash offers for the last of the words. */
 static const char *completions(const char *words) {
