@@ -41,7 +41,7 @@ static double jump_at(const Grid *grid, const Axis *axis, Line line, size_t step
 static void say_median(Finder *finder, const Point *point, bool with_unit) {
     double time = shown_time(finder->grid, point, point->median_rounds);
     if (isnan(time))
-        say(finder, "%s", point->ended == 0 ? "never" : "beyond max_rounds");
+        say(finder, "beyond max_rounds");
     else
         say(finder, "%s%s%s", phrase_figure(time, 4).text, with_unit ? " " : "",
             with_unit ? time_unit_name(finder->grid, time) : "");
@@ -52,6 +52,12 @@ static void say_jump(Finder *finder, const Point *from, const Point *to) {
     bool rises = to->score.mean > from->score.mean;
     double before = fmin(from->median_rounds * from->unit, INFINITY),
            after = fmin(to->median_rounds * to->unit, INFINITY);
+    if (grid_is_timed(grid) && (from->ended == 0 || to->ended == 0)) {
+        say(finder, "the fight goes from %s", rises ? "a median of " : "never ending to a median of ");
+        say_median(finder, rises ? from : to, true);
+        if (rises) say(finder, " to never ending");
+        return;
+    }
     if (grid_is_timed(grid) && (rises ? after > before : after < before)) {
         say(finder, "the median %s %s from ", grid->header->is_duel ? "length" : "kill time",
             rises ? "rises" : "falls");

@@ -18,6 +18,7 @@ typedef struct {
     size_t axis, count; /* the attacker's axis, which names the builds */
     Meeting *meetings;  /* [count][count] */
     double *strength;   /* each one's mean win rate against the others */
+    double noise;       /* the most that any meeting's is, for one fight */
 } Roster;
 
 static const Meeting *meeting_of(const Roster *roster, size_t a, size_t b) {
@@ -62,6 +63,7 @@ static bool read_roster(Finder *finder, size_t attackers, size_t defenders, Rost
         if (!point->is_done) return false;
         if (a == b) continue;
         double noise = point_lead(grid, point).noise;
+        roster->noise = fmax(roster->noise, noise);
         add_fight(roster, a, b, (Meeting){point->won, point->lost, 1, noise, point->cell});
         add_fight(roster, b, a, (Meeting){point->lost, point->won, 1, noise, NO_CELL});
     }
@@ -102,8 +104,10 @@ static void report_strongest(Finder *finder, const Roster *roster, size_t build)
             phrase_percent(win_rate(roster, rival, build)).text);
     else if (victims > 0)
         say(finder,
-            "Nothing is shown to counter %s: it beats %zu of the %zu other builds, and wins %s of its duels",
-            name_of(finder, roster, build), victims, roster->count - 1, overall.text);
+            "No build clearly beats %s, which wins %s of its duels. The nearest is %s, which wins %s against "
+            "it",
+            name_of(finder, roster, build), overall.text, name_of(finder, roster, rival),
+            phrase_percent(win_rate(roster, rival, build)).text);
     else
         return;
     finder_keep(finder, FINDING_COUNTER, victims + 1 == roster->count ? 1 : 0.6,
@@ -149,8 +153,9 @@ static void report_upset(Finder *finder, const Roster *roster, size_t strongest)
     size_t winner = 0, loser = 0;
     for (size_t a = 0; a < roster->count; a++)
         for (size_t b = 0; b < roster->count; b++)
-            if (b != strongest && roster->strength[a] < roster->strength[b] && beats(roster, a, b) &&
-                win_rate(roster, a, b) > win_rate(roster, winner, loser))
+            if (b != strongest &&
+                roster->strength[a] + fmax(roster->noise, NEGLIGIBLE) < roster->strength[b] &&
+                beats(roster, a, b) && win_rate(roster, a, b) > win_rate(roster, winner, loser))
                 winner = a, loser = b;
     if (winner == loser) return;
     say(finder,
@@ -206,7 +211,7 @@ static void find_answers(Finder *finder, size_t axis, size_t foe_axis) {
     for (size_t i = 0; i < count && i < MOST_ANSWERS_NAMED; i++) {
         bool is_answered[MOST_BUILDS];
         for (size_t foe = 0; foe < foes->count; foe++) is_answered[foe] = answers[foe] == distinct[i];
-        say(finder, "%s%s counters ", i ? "; " : "", own->texts[distinct[i]]);
+        say(finder, "%s'%s' counters ", i ? "; " : "", own->texts[distinct[i]]);
         phrase_values(foes, is_answered, " and ", &finder->sentence);
     }
     if (count > MOST_ANSWERS_NAMED) say(finder, "; and so on for %zu more", count - MOST_ANSWERS_NAMED);

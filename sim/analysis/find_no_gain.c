@@ -112,7 +112,10 @@ static void mark_flat_steps(const Grid *grid, Line line, size_t count, bool *is_
     double margin = steps ? fmin(NEGLIGIBLE, FLAT_BESIDE_USUAL * travelled / (double)steps) : 0;
     for (size_t step = 0, start = 0; step + 1 < count; step++) {
         Change change = change_between(grid, line_at(line, start), line_at(line, step + 1));
-        is_flat[step] = is_known[step] && change_is_within(change, margin) &&
+        /* A chance that falls from 2% to 1% has halved. */
+        double chance = line_at(line, start)->won,
+               room = grid_is_timed(grid) ? margin : fmin(chance, 1 - chance) / 4 + NEGLIGIBLE / 10;
+        is_flat[step] = is_known[step] && change_is_within(change, fmin(margin, room)) &&
                         (change.is_identical || point_is_whole(grid, line_at(line, start)));
         if (!is_flat[step]) start = step + 1;
     }
@@ -248,7 +251,7 @@ void find_twin_options(Finder *finder, size_t axis) {
         }
         if (!is_twin[a] || groups++ >= MOST_STRETCHES_NAMED) continue;
         if (groups == 1)
-            say(finder, "As %s, there is nothing to choose between ", own->path);
+            say(finder, "For %s, there is nothing to choose between ", own->path);
         else
             say(finder, "; or between ");
         phrase_values(own, is_twin, " and ", &finder->sentence);

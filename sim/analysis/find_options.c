@@ -74,22 +74,39 @@ static bool say_gap(Finder *finder, size_t axis, const char *lead, size_t from, 
     return true;
 }
 
+static void say_widest(Finder *finder, size_t axis, const Contrast *contrast) {
+    int digits = digits_for_scores(finder->grid, contrast->widest[0], contrast->widest[1]);
+    if (contrast->known > 1)
+        say_setting(finder, ". The change is greatest at ", contrast->widest[0], 1u << axis);
+    say(finder, ": from ");
+    say_score(finder, contrast->widest[0], digits);
+    say(finder, " to ");
+    say_score(finder, contrast->widest[1], digits);
+}
+
+/* Ends a sentence about a winner with how much it gains over a loser. */
+static void keep_with_gain(Finder *finder, size_t axis, size_t loser, size_t winner) {
+    Contrast contrast;
+    if (!say_gap(finder, axis, ". Taking ", loser, winner, &contrast) || contrast.known == 1)
+        say_widest(finder, axis, &contrast);
+    finder_keep(finder, FINDING_DOMINATED, fabs(contrast.mean), contrast.widest[1]->cell);
+}
+
 static bool report_chain(Finder *finder, size_t axis, const Option *options) {
     const Grid *grid = finder->grid;
     size_t count = grid->sweep.axes[axis].count, lines = grid_line_count(grid, axis);
     if (count < 3 || count > MOST_IN_A_CHAIN) return false;
     for (size_t i = 0; i + 1 < count; i++)
         if (standing_of(grid, axis, options[i].value, options[i + 1].value) != BEATS) return false;
-    say(finder, "As %s, ", grid->sweep.axes[axis].path);
+    if (standing_of(grid, axis, options[0].value, options[count - 1].value) != BEATS) return false;
+    say(finder, "For %s, ", grid->sweep.axes[axis].path);
     for (size_t i = 0; i < count; i++) {
         say(finder, "%s", i == 0 ? "" : i == 1 ? " beats " : ", which beats ");
         say_value(finder, axis, options[i].value);
     }
     if (lines > 1) say(finder, ",");
     say_settings(finder, lines, lines);
-    Contrast contrast;
-    say_gap(finder, axis, ". Taking ", options[count - 1].value, options[0].value, &contrast);
-    finder_keep(finder, FINDING_DOMINATED, fabs(contrast.mean), NO_CELL);
+    keep_with_gain(finder, axis, options[count - 1].value, options[0].value);
     return true;
 }
 
@@ -122,7 +139,7 @@ static bool report_champion(Finder *finder, size_t axis, const Option *options) 
         if (champion.victims > best.victims) best = champion;
     }
     if (best.victims == 0) return false;
-    say(finder, "As %s, ", own->path);
+    say(finder, "For %s, ", own->path);
     say_value(finder, axis, options[best.rank].value);
     say(finder, " %s ", verb_of(best.standing));
     if (best.victims > 2 && best.victims + 1 == own->count)
@@ -130,9 +147,7 @@ static bool report_champion(Finder *finder, size_t axis, const Option *options) 
     else
         phrase_values(own, best.beaten, " and ", &finder->sentence);
     say_settings(finder, lines, lines);
-    Contrast contrast;
-    say_gap(finder, axis, ". Taking ", best.nearest, options[best.rank].value, &contrast);
-    finder_keep(finder, FINDING_DOMINATED, fabs(contrast.mean), NO_CELL);
+    keep_with_gain(finder, axis, best.nearest, options[best.rank].value);
     return true;
 }
 
@@ -143,13 +158,13 @@ static void report_spread(Finder *finder, size_t axis, const Option *options) {
     while (last > 1 && isinf(options[last].merit)) last--;
     size_t a = options[0].value, b = options[last].value, from = a < b ? a : b, to = a < b ? b : a;
     Contrast contrast;
-    const char *lead = arena_printf(&finder->scratch, "As %s, %s", own->path,
-                                    own->count > 2 ? "the widest gap is that " : "");
+    const char *lead = arena_printf(
+        &finder->scratch, own->count > 2 ? "The widest gap in %s: taking " : "For %s, taking ", own->path);
     bool has_mean = say_gap(finder, axis, lead, from, to, &contrast);
     size_t changed = contrast.up + contrast.down;
     if (!has_mean && (changed == 0 || fabs(contrast.widest_size) < NEGLIGIBLE)) return;
     if (!has_mean) {
-        say(finder, "As %s, ", own->path);
+        say(finder, "For %s, ", own->path);
         say_value(finder, axis, to);
         say(finder, " differs from ");
         say_value(finder, axis, from);
@@ -158,15 +173,7 @@ static void report_spread(Finder *finder, size_t axis, const Option *options) {
         say(finder, ", but does the opposite");
         say_settings(finder, contrast.mean > 0 ? contrast.down : contrast.up, contrast.known);
     }
-    if (changed) {
-        int digits = digits_for_scores(finder->grid, contrast.widest[0], contrast.widest[1]);
-        if (contrast.known > 1)
-            say_setting(finder, ". The change is greatest at ", contrast.widest[0], 1u << axis);
-        say(finder, ": from ");
-        say_score(finder, contrast.widest[0], digits);
-        say(finder, " to ");
-        say_score(finder, contrast.widest[1], digits);
-    }
+    if (changed) say_widest(finder, axis, &contrast);
     finder_keep(finder, FINDING_STEP, 1 - exp(-fabs(contrast.widest_size)),
                 changed ? contrast.widest[1]->cell : NO_CELL);
 }

@@ -39,7 +39,7 @@ void finder_keep(Finder *finder, FindingKind kind, double weight, uint64_t cell)
 }
 
 void say_value(Finder *finder, size_t axis, size_t value) {
-    axis_describe_value(&finder->grid->sweep.axes[axis], value, &finder->sentence);
+    phrase_value(&finder->grid->sweep.axes[axis], value, &finder->sentence);
 }
 
 void say_setting(Finder *finder, const char *lead, const Point *point, unsigned skipped_axes) {
@@ -63,8 +63,16 @@ const char *measure_name(const Grid *grid) {
     return NAMES[grid->measure];
 }
 
+static bool is_a_doubling(const Grid *grid, double size) { return grid_is_timed(grid) && size >= log(2); }
+
 void say_size(Finder *finder, double size) {
+    if (is_a_doubling(finder->grid, size)) {
+        say(finder, "%s-fold", phrase_figure(exp(size), 2).text);
+        return;
+    }
     NumberText figure = phrase_figure(100 * fabs(grid_is_timed(finder->grid) ? expm1(size) : size), 2);
+    if (strcmp(figure.text, "100") == 0 && grid_is_timed(finder->grid) && size < 0)
+        figure = (NumberText){"over 99"};
     say(finder, "%s%s", figure.text,
         grid_is_timed(finder->grid)     ? "%"
         : strcmp(figure.text, "1") == 0 ? " point"
@@ -73,7 +81,8 @@ void say_size(Finder *finder, double size) {
 
 void say_effect(Finder *finder, double size) {
     static const char *const VERBS[2][2] = {{"lowers", "raises"}, {"shortens", "lengthens"}};
-    say(finder, "%s %s by ", VERBS[grid_is_timed(finder->grid)][size > 0], measure_name(finder->grid));
+    say(finder, "%s %s %s", VERBS[grid_is_timed(finder->grid)][size > 0], measure_name(finder->grid),
+        is_a_doubling(finder->grid, size) ? "" : "by ");
     say_size(finder, size);
 }
 
@@ -107,7 +116,9 @@ void say_score(Finder *finder, const Point *point, int digits) {
     else if (point->ended == 0)
         say(finder, "endless");
     else
-        say(finder, "past max_rounds in %s of fights", phrase_percent(1 - point->ended).text);
+        say(finder, "over %s %s",
+            phrase_figure(shown_time(grid, point, floor(point->score.mean / point->unit)), 6).text,
+            time_unit_name(grid, 0));
 }
 
 int axis_preference(const Grid *grid, size_t axis) {

@@ -43,6 +43,13 @@ void phrase_axis_value(const Axis *axis, size_t index, Text *out) {
     axis_describe_value(axis, index, out);
 }
 
+void phrase_value(const Axis *axis, size_t index, Text *out) {
+    if (axis->numbers)
+        axis_describe_value(axis, index, out);
+    else
+        text_printf(out, "'%s'", axis->texts[index]);
+}
+
 /* Whether the chosen values are all those from the least of them to the greatest. */
 static bool find_span(const Axis *axis, const bool *chosen, size_t *least, size_t *greatest) {
     const double *numbers = axis->numbers;
@@ -57,6 +64,11 @@ static bool find_span(const Axis *axis, const bool *chosen, size_t *least, size_
 }
 
 bool phrase_values(const Axis *axis, const bool *chosen, const char *last_joint, Text *out) {
+    return phrase_values_up_to(axis, chosen, last_joint, MOST_LISTED, out);
+}
+
+bool phrase_values_up_to(const Axis *axis, const bool *chosen, const char *last_joint, size_t most,
+                         Text *out) {
     size_t count = 0, least = 0, greatest = 0;
     for (size_t i = 0; i < axis->count; i++) count += chosen[i];
     if (count > 2 && axis->numbers && find_span(axis, chosen, &least, &greatest)) {
@@ -65,11 +77,11 @@ bool phrase_values(const Axis *axis, const bool *chosen, const char *last_joint,
         axis_describe_value(axis, greatest, out);
         return true;
     }
-    size_t shown = count > MOST_LISTED ? MOST_LISTED - 1 : count;
+    size_t shown = count > most ? most - 1 : count;
     for (size_t i = 0, listed = 0; listed < shown; i++) {
         if (!chosen[i]) continue;
         text_add(out, phrase_joint(listed++, count, last_joint));
-        axis_describe_value(axis, i, out);
+        phrase_value(axis, i, out);
     }
     if (shown < count) text_printf(out, "%s%s others", last_joint, number_grouped(count - shown).text);
     return shown == count;

@@ -16,8 +16,14 @@ static inline const char *phrase_plural(double count) { return count == 1 ? "" :
 
 void phrase_axis_value(const Axis *axis, size_t index, Text *out); /* `defender.armor heavy` */
 
-/* The chosen values, as `light or heavy` or `2 to 5`. False, with a shortened list, if they are too many. */
+/* A name goes in quotes, or "heavy beats none" would mislead. */
+void phrase_value(const Axis *axis, size_t index, Text *out);
+
+/* The chosen values, as `'light' or 'heavy'` or `2 to 5`. False, with a shortened list, if they are too many.
+ */
 bool phrase_values(const Axis *axis, const bool *chosen, const char *last_joint, Text *out);
+bool phrase_values_up_to(const Axis *axis, const bool *chosen, const char *last_joint, size_t most,
+                         Text *out);
 
 /* `lead`, then the cell's values on the axes that vary, but for those whose bit is set in `skipped`. Nothing
  * at all if no axis is left. */

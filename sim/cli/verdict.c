@@ -59,7 +59,7 @@ void verdict_print_findings(const Findings *findings, const ResultsHeader *heade
         if (skips_endless && finding->kind == FINDING_ENDLESS) continue;
         if (count++ < MAIN_FINDINGS) verdict_add_wrapped(&text, "  - ", finding->sentence);
     }
-    if (count > MAIN_FINDINGS) text_printf(&text, "  The report has %zu more.\n", count - MAIN_FINDINGS);
+    if (count > MAIN_FINDINGS) text_printf(&text, "  The report lists %zu more.\n", count - MAIN_FINDINGS);
     if (count > 0 && findings->note) verdict_add_wrapped(&text, "  ", findings->note);
     if (count > 0) fprintf(out, "\nFindings\n%s", text.data);
     text_free(&text);
