@@ -26,8 +26,7 @@ function graphCard(title, words, slots, draw, legend = null) {
 // A ruler turns bins into what people read: `at` gives a step's value, and `finest` is the closest of ticks.
 function timeRuler(cell) {
   const inSeconds = data.inSeconds && cell.roundSeconds > 0;
-  return {bins: data.roundBins, at: round => (inSeconds ? momentOf(cell, round) : round), finest: inSeconds ? 0 : 1,
-          title: inSeconds ? 'Seconds from the first shot' : 'Round',
+  return {bins: data.roundBins, at: round => (inSeconds ? momentOf(cell, round) : round), finest: inSeconds ? cell.roundSeconds : 1, title: inSeconds ? 'Seconds from the first shot' : 'Round',
           name: values => (inSeconds ? `${values} s` : `round ${values}`)};
 }
 
@@ -44,9 +43,10 @@ function layOut(ruler, firstBin, binsPerSlot, count) {
     return {from: at(first - 0.5), to: at(last + 0.5), first: at(first), last: at(last),
             name: ruler.name(size > 1 ? `${plain(at(first))} to ${plain(at(last))}` : plain(at(first)))};
   });
-  const span = Math.max(count, LEAST_SLOTS) * size;
-  const from = start - bins.first <= 3 * span ? bins.first : start - size;
-  const to = Math.max(start + count * size, from + LEAST_SLOTS * size);
+  // The scale starts from nothing, unless that would squeeze the slots into a corner.
+  const end = start + count * size, padding = Math.max(Math.ceil((LEAST_SLOTS - count) / 2), 1) * size;
+  const from = start - bins.first <= Math.max(3 * count, 200) * size ? bins.first : start - padding;
+  const to = Math.max(end + size * Math.floor((end - from) / size / 20), from + LEAST_SLOTS * size);
   return {slots, scale: {from: at(from - 0.5), to: at(to - 0.5), finest: ruler.finest, title: ruler.title},
           groupSize: size > 1 ? plain(at(size) - at(0)) : null};
 }
@@ -67,9 +67,11 @@ function histogramSlots(ruler, [total, firstBin, binsPerSlot, ...parts], whole, 
 function histogramCard(title, {slots, scale, caveat = ''}, mean, outOf) {
   const most = slots.reduce((best, slot) => (slot.share > best.share ? slot : best));
   const words = `Most often ${most.name}: ${percent(most.share)} of ${outOf}.${caveat}`;
-  return graphCard(title, words, slots, width => {
-    const graph = drawBars(width, scale, slots);
-    if (mean !== null && mean >= scale.from && mean <= scale.to) addMark(graph, mean, `mean ${amount(mean)}`);
+  const bars = slots.filter(slot => slot.share > 0);
+  const hasMark = bars.length > 1 && mean !== null && mean >= scale.from && mean <= scale.to;
+  return graphCard(title, words, bars, width => {
+    const graph = drawBars(width, scale, bars);
+    if (hasMark) addMark(graph, mean, `mean ${amount(mean)}`);
     return graph;
   });
 }
@@ -82,7 +84,8 @@ function timeCards(cell) {
   const [title, chance] = data.isDuel ? ['Fight length', 'Chance that it is over']
                                       : ['Kill time', `Chance of being ${state}`];
   if (!cell.rounds) return [emptyCard(title, 'Not recorded. Add kill_round to the scenario’s record.')];
-  if (!cell.rounds.length) return [emptyCard(title, `No fight ended within ${counted(cell.maxRounds, 'round')}.`)];
+  if (!cell.rounds.length || !ended)
+    return [emptyCard(title, `No fight ended within ${counted(cell.maxRounds, 'round')}.`)];
 
   const bars = histogramSlots(ruler, cell.rounds, ended, 'fights');
   if (cell.outlasting > 0) bars.caveat += ` ${percent(cell.outlasting)} outlast max_rounds.`;
@@ -97,7 +100,7 @@ function timeCards(cell) {
     .map(([share, round]) => `${share} by ${ruler.name(plain(ruler.at(round)))}`);
   return [
     histogramCard(title, bars, summary.mean_rounds && ruler.at(summary.mean_rounds), 'fights'),
-    graphCard(`${chance} by each ${data.inSeconds ? 'moment' : 'round'}`,
+    graphCard(`${chance} by each ${data.inSeconds ? 'second' : 'round'}`,
               reached.length ? `${capital(reached.join(', '))}.` : steps.at(-1).words, steps,
               width => drawSteps(width, bars.scale, steps)),
   ];
@@ -208,6 +211,21 @@ const tile = (name, value, note) =>
   element('div', {class: 'tile'}, element('dt', {}, name), element('dd', {class: 'value'}, value),
           element('dd', {}, note));
 
+function noteOnMean({summary, outlasting, roundSeconds}) {
+  const halfWidth = summary.mean_rounds_ci95 * (data.inSeconds ? roundSeconds : 1);
+  if (summary.mean_rounds === null) return 'no fight ended';
+  if (outlasting > 0) return 'of the fights that ended';
+  if (halfWidth > 0) return `± ${margin(halfWidth)} at 95%`;
+  return `${data.inSeconds ? '' : `${amount(summary.mean_seconds)} s `}from the first shot`;
+}
+
+function noteOnMedian(cell) {
+  const [quick, median, slow] = ['p05', 'p50', 'p95'].map(name => momentOf(cell, cell.summary[`${name}_rounds`]));
+  if (median === null) return 'past max_rounds';
+  if (slow === null) return 'over 5% outlast max_rounds';
+  return slow === quick ? 'in at least 90% of fights' : `90% from ${plain(quick)} to ${plain(slow)}`;
+}
+
 function tiles(cell) {
   const {summary} = cell;
   const isExact = summary.status === 'exact';
@@ -219,17 +237,8 @@ function tiles(cell) {
     return tile(name, percent(summary[column]),
                 isSure ? within : `95% interval ${decimals(low, places)}% to ${decimals(high, places)}%`);
   };
-  const halfWidth = summary.mean_rounds_ci95 * (data.inSeconds ? cell.roundSeconds : 1);
-  const mean = tile(`Mean ${timeUnit}`, amount(momentOf(cell, summary.mean_rounds)),
-                    summary.mean_rounds === null ? 'no fight ended'
-                    : cell.outlasting > 0        ? 'of the fights that ended'
-                    : halfWidth > 0              ? `± ${margin(halfWidth)} at 95%`
-                                                 : `${amount(summary.mean_seconds)} s from the first shot`);
-  const [quick, median, slow] = ['p05', 'p50', 'p95'].map(name => momentOf(cell, summary[`${name}_rounds`]));
-  const middle = tile(`Median ${timeUnit}`, plain(median),
-                      median === null ? 'past max_rounds'
-                      : slow === null ? 'over 5% outlast max_rounds'
-                                      : `90% from ${plain(quick)} to ${plain(slow)}`);
+  const mean = tile(`Mean ${timeUnit}`, amount(momentOf(cell, summary.mean_rounds)), noteOnMean(cell));
+  const middle = tile(`Median ${timeUnit}`, plain(momentOf(cell, summary.p50_rounds)), noteOnMedian(cell));
   if (data.isDuel)
     return [chance('Attacker wins', 'win_probability'),
             tile('Defender wins', percent(summary.loss_probability),

@@ -2,9 +2,9 @@
 
 const GRAPH_HEIGHT = 200;
 const MARGINS = {left: 44, right: 14, top: 18, bottom: 40};
-const TICK_ROOM = 56;
+const THINNEST_BAR = 2;
 
-const compact = new Intl.NumberFormat('en-US', {notation: 'compact', maximumSignificantDigits: 6});
+const compact = new Intl.NumberFormat('en-US', {notation: 'compact', maximumSignificantDigits: 12});
 
 // 1, 2 or 5 times a power of ten.
 function roundStep(least) {
@@ -16,6 +16,17 @@ function ticksWithin(from, to, step) {
   const ticks = [];
   for (let n = Math.ceil(from / step - 1e-9); n * step <= to + step * 1e-9; n++) ticks.push(n * step || 0);
   return ticks;
+}
+
+const tickLabel = value => (value < 1e4 ? plain(value) : compact.format(value));
+
+// As many as their labels leave room for.
+function labelledTicks({from, to, finest}, width) {
+  for (let step = roundStep(Math.max((to - from) / 20, finest));; step = roundStep(1.1 * step)) {
+    const ticks = ticksWithin(Math.max(from, 0), to, step);
+    const widest = 7 * Math.max(0, ...ticks.map(value => tickLabel(value).length));
+    if (width * step / (to - from) >= widest + 16) return ticks;
+  }
 }
 
 // Draws the grid and the axes. `scale` is {from, to, finest, title}, and `top` the greatest share to fit.
@@ -31,21 +42,20 @@ function frame(width, scale, top) {
     svg.append(
       shape('line', {class: share ? 'grid' : 'baseline', x1: box.left, x2: box.right, y1: y(share), y2: y(share)}),
       shape('text', {x: box.left - 7, y: y(share) + 4, 'text-anchor': 'end'}, `${plain(100 * share)}%`));
-  const room = (box.right - box.left) / (scale.to < 100 ? TICK_ROOM / 2 : TICK_ROOM);
-  const step = roundStep(Math.max((scale.to - scale.from) / room, scale.finest));
-  for (const value of ticksWithin(Math.max(scale.from, 0), scale.to, step))
-    svg.append(shape('text', {x: x(value), y: box.bottom + 16, 'text-anchor': 'middle'},
-                     value < 1e4 ? plain(value) : compact.format(value)));
+  for (const value of labelledTicks(scale, box.right - box.left))
+    svg.append(shape('text', {x: x(value), y: box.bottom + 16, 'text-anchor': 'middle'}, tickLabel(value)));
   svg.append(shape('text', {x: (box.left + box.right) / 2, y: GRAPH_HEIGHT - 4, 'text-anchor': 'middle'},
                    scale.title));
   return {svg, box, x, y, width};
 }
 
+const middleOf = slot => (slot.from + slot.to) / 2;
+
 // Neighbouring bars keep a gap where there is room for one.
 function addBar({svg, x, y}, slot, low, high, attributes) {
-  const width = x(slot.to) - x(slot.from);
-  const gap = width > 3 ? Math.min(width * 0.14, 5) : 0;
-  svg.append(shape('rect', {x: x(slot.from) + gap / 2, width: width - gap, y: y(high), height: y(low) - y(high),
+  const room = x(slot.to) - x(slot.from);
+  const width = room > 3 ? room - Math.min(room * 0.14, 5) : Math.max(room, THINNEST_BAR);
+  svg.append(shape('rect', {x: x(middleOf(slot)) - width / 2, width, y: y(high), height: y(low) - y(high),
                             ...attributes}));
 }
 
@@ -59,7 +69,7 @@ function drawBars(width, scale, slots) {
 function drawSteps(width, scale, slots) {
   const graph = frame(width, scale, 1);
   const {svg, box, x, y} = graph;
-  const steps = slots.map(slot => `H${x((slot.from + slot.to) / 2)}V${y(slot.share)}`).join('');
+  const steps = slots.map(slot => `H${x(middleOf(slot))}V${y(slot.share)}`).join('');
   const line = `M${box.left},${box.bottom}${steps}H${box.right}`;
   svg.append(shape('path', {class: 'area', d: `${line}V${box.bottom}Z`}), shape('path', {class: 'line', d: line}));
   return graph;
@@ -93,15 +103,16 @@ function showGraph(holder, caption, graph, slots) {
   let picked = -1;
   const pick = index => {
     const slot = slots[picked = index];
-    cursor.setAttribute('x', slot ? x(slot.from) : 0);
-    cursor.setAttribute('width', slot ? x(slot.to) - x(slot.from) : 0);
+    const width = slot ? Math.max(x(slot.to) - x(slot.from), 3 * THINNEST_BAR) : 0;
+    fill(cursor, {x: slot ? x(middleOf(slot)) - width / 2 : 0, width}, []);
     caption.textContent = slot ? slot.words : resting;
     caption.classList.toggle('picked', Boolean(slot));
   };
   const point = event => {
     const bounds = svg.getBoundingClientRect();
     const at = (event.clientX - bounds.left) * graph.width / bounds.width;
-    pick(slots.findIndex(slot => x(slot.from) <= at && at < x(slot.to)));
+    const distances = slots.map(slot => Math.abs(x(middleOf(slot)) - at));
+    pick(distances.indexOf(Math.min(...distances)));
   };
   const press = event => {
     const index = {ArrowLeft: picked - 1, ArrowRight: picked + 1, Home: 0, End: slots.length - 1}[event.key];

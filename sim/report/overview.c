@@ -34,7 +34,6 @@ static void include_cell(Overview *overview, const Sweep *sweep, uint64_t index,
     Extreme headline = {cell->summary[overview->headline], index, outlasting};
     keep_extreme(&overview->least, headline, -1);
     keep_extreme(&overview->most, headline, 1);
-    keep_extreme(&overview->evenest, (Extreme){fabs(headline.value - 0.5), index, outlasting}, -1);
 }
 
 bool overview_make(Results *results, Arena *arena, Overview *overview, Error *error) {
@@ -43,7 +42,7 @@ bool overview_make(Results *results, Arena *arena, Overview *overview, Error *er
     *overview = (Overview){.most_outlasting.value = NAN,
                            .least.value = NAN,
                            .most.value = NAN,
-                           .evenest.value = NAN,
+
                            .fewest_trials = NAN,
                            .most_trials = NAN};
     overview->headline = header->is_duel            ? COLUMN_WIN_PROBABILITY

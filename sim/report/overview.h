@@ -16,7 +16,6 @@ typedef struct {
     Extreme most_outlasting;             /* among the latter */
     Column headline;                     /* the win rate, or else the mean time */
     Extreme least, most;                 /* of the headline, where some trial ended */
-    Extreme evenest;                     /* its value is how far the headline lies from a half */
     double fewest_trials, most_trials;   /* of sampled cells; NaN if there are none */
     bool *is_reached[MAX_AXES];          /* by axis and value: whether a finished cell has it */
 } Overview;

@@ -12,10 +12,12 @@ function startGallery(gallery) {
     });
   }
   const toggle = event => event.target.setAttribute('aria-pressed', gallery.classList.toggle('large'));
-  gallery.prepend(element('div', {class: 'titles', role: 'group', 'aria-label': 'Charts'}, buttons));
+  const titles = element('div', {class: 'titles', role: 'group', 'aria-label': 'Charts'}, buttons);
+  gallery.prepend(titles);
   gallery.append(element('button', {class: 'enlarge', 'aria-pressed': false, click: toggle}, 'Enlarge'));
   gallery.classList.add('live');
   show(gallery.querySelector('.first') ?? figures[0]);
+  titles.scrollLeft = titles.querySelector('[aria-pressed=true]').offsetLeft - buttons[0].offsetLeft;
 }
 
 // Paper cannot be unfolded, so what belongs on it is opened for as long as printing takes.

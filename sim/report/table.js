@@ -36,7 +36,7 @@ const figureColumns = [
   momentColumn('p05_rounds', 'Quickest 5%', {isExtra: data.isDuel}),
   momentColumn('p50_rounds', 'Median'),
   momentColumn('p95_rounds', 'Slowest 5%', {isExtra: data.isDuel}),
-  amountColumn('mean_hit_damage', 'Mean hit'),
+  amountColumn('mean_hit_damage', data.isDuel ? 'Attacker’s mean hit' : 'Mean hit'),
   amountColumn('mean_overkill', 'Mean overkill', {isExtra: data.isDuel}),
   amountColumn('trials', 'Trials', {format: plain, isExtra: true}),
 ].filter(column => data.columns.includes(column.name));

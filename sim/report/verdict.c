@@ -218,11 +218,14 @@ static void add_findings(Page *page, Text *out) {
                                          number_grouped(findings->count).text, shown));
 }
 
-/* The cell most worth a first look: the one that fails a target, the closest duel, or the slowest kill. */
+/* The cell most worth a first look: one that fails a target, the slowest kill, or a telling duel. */
 static uint64_t opening_cell(const Page *page) {
     Outcome outcome = page->worst ? page->worst->outcome : OUTCOME_MET;
     if (outcome == OUTCOME_MISSED || outcome == OUTCOME_TOO_CLOSE) return page->worst->worst_cell;
-    return page->header->is_duel ? page->overview.evenest.cell : page->overview.most.cell;
+    const Findings *findings = page->report->findings;
+    for (size_t i = 0; page->header->is_duel && i < findings->count; i++)
+        if (findings->items[i].cell != NO_CELL) return findings->items[i].cell;
+    return page->overview.most.cell;
 }
 
 void page_add_verdict(Page *page, Text *out) {

@@ -69,8 +69,8 @@ def darts_selectors_show_a_cell(page):
          ["25.0% dead by round 2.", "100% dead by round 3."])
     same(read_graph(page, "Hit damage", 2), ["4 damage: 50.0% of hits.", "5 damage: 50.0% of hits."])
     # 5+5 leaves none; 4+4 or (twice as often) 4+5 is followed by a 4 or a 5.
-    same(read_graph(page, "Overkill", 5), [f"{points} damage: {share} of kills." for points, share in
-                                           enumerate(["25.0%", "0%", "12.5%", "37.5%", "25.0%"])])
+    same(read_graph(page, "Overkill", 4), [f"{points} damage: {share}% of kills." for points, share in
+                                           [(0, 25.0), (2, 12.5), (3, 37.5), (4, 25.0)]])
     same(rows_of(page.card("Where the damage went")),
          [["health", "10.00", "80.8%"], ["overkill", "2.38", "19.2%"]])
     low, high = (float(bar.get_attribute("height"))
@@ -157,7 +157,7 @@ def shape_squad(page):
     same(page.texts("#cards h3"), ["Damage to the attackers", "Damage to the defender, ogre"])
     same([row[:3] for row in rows_of(page.card("Members"))],
          [["1.", "thrower", "100%"], ["2.", "thrower", "0%"]])
-    same(read_graph(page, "Losses", 2), ["0 of 2 fall in 0% of fights.", "1 of 2 fall in 100% of fights."])
+    same(read_graph(page, "Losses", 1), ["1 of 2 fall in 100% of fights."])
     holds(read_graph(page, "Hit damage", 1)[0], "10 damage")
     holds(read_graph(page, "Hit damage", 1, nth=1)[0], "4 damage")
     same(read_graph(page, "Condition", 1), ["After round 1: unhurt 50.0%, out 50.0%."])
@@ -204,6 +204,10 @@ def shape_thinned(page):
     page.click("[name=next]")
     same(page.column("defender.con"), ["150"] * 25)
     holds(page.text("#row-count"), "Rows 26 to 50 of 19,8")
+    page.driver.execute_script("dispatchEvent(new Event('beforeprint'))")
+    same(len(page.column("Killed")), 250)
+    page.driver.execute_script("dispatchEvent(new Event('afterprint'))")
+    same(len(page.column("Killed")), 25)
 
 
 def shape_shard(page):
