@@ -42,8 +42,7 @@ const capital = words => words[0].toUpperCase() + words.slice(1);
 const counted = (count, noun) => `${plain(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 // With enough decimals that a small margin does not read as none.
-const margin = value =>
-  value > 0 && value < 0.01 ? decimals(value, Math.min(Math.ceil(-Math.log10(value)), 9)) : amount(value);
+const margin = value => (value > 0 && value < 0.01 ? decimals(Number(value.toPrecision(1)), 2, 9) : amount(value));
 
 // Never 0% or 100% unless it is exactly that.
 function percent(share) {

@@ -6,6 +6,8 @@ const THINNEST_BAR = 2;
 
 const compact = new Intl.NumberFormat('en-US', {notation: 'compact', maximumSignificantDigits: 12});
 
+const oneOrTwoDigits = value => Number(value.toPrecision(2));
+
 // 1, 2 or 5 times a power of ten.
 function roundStep(least) {
   const power = 10 ** Math.floor(Math.log10(least));
@@ -25,7 +27,7 @@ function labelledTicks({from, to, finest}, width) {
   for (let step = roundStep(Math.max((to - from) / 20, finest));; step = roundStep(1.1 * step)) {
     const ticks = ticksWithin(Math.max(from, 0), to, step);
     const widest = 7 * Math.max(0, ...ticks.map(value => tickLabel(value).length));
-    if (width * step / (to - from) >= widest + 16) return ticks;
+    if (!(width * step / (to - from) < widest + 16)) return ticks;
   }
 }
 
@@ -41,7 +43,7 @@ function frame(width, scale, top) {
   for (const share of ticksWithin(0, ceiling, shareStep))
     svg.append(
       shape('line', {class: share ? 'grid' : 'baseline', x1: box.left, x2: box.right, y1: y(share), y2: y(share)}),
-      shape('text', {x: box.left - 7, y: y(share) + 4, 'text-anchor': 'end'}, `${plain(100 * share)}%`));
+      shape('text', {x: box.left - 7, y: y(share) + 4, 'text-anchor': 'end'}, `${oneOrTwoDigits(100 * share)}%`));
   for (const value of labelledTicks(scale, box.right - box.left))
     svg.append(shape('text', {x: x(value), y: box.bottom + 16, 'text-anchor': 'middle'}, tickLabel(value)));
   svg.append(shape('text', {x: (box.left + box.right) / 2, y: GRAPH_HEIGHT - 4, 'text-anchor': 'middle'},

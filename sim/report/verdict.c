@@ -162,6 +162,12 @@ static void warn_of_outlasting(Page *page, Text *out) {
     text_add(out, END_ENTRY);
 }
 
+static bool has_main_finding(const Findings *findings, FindingKind kind) {
+    for (size_t i = 0; i < findings->count && i < MAIN_FINDINGS; i++)
+        if (findings->items[i].kind == kind) return true;
+    return false;
+}
+
 static void add_warnings(Page *page, Text *out) {
     const Overview *overview = &page->overview;
     Text entries = {0};
@@ -174,7 +180,8 @@ static void add_warnings(Page *page, Text *out) {
             "narrow the intervals.%s",
             among_cells(page, overview->statuses[STATUS_CAPPED]), END_ENTRY);
     }
-    if (overview->endless && !is_one_cell(page)) {
+    if (overview->endless && !is_one_cell(page) &&
+        !has_main_finding(page->report->findings, FINDING_ENDLESS)) {
         begin_entry("close", "No end", &entries);
         text_printf(&entries,
                     "No trial ends within <code>max_rounds</code>%s, so there is no time to give there.%s",

@@ -218,6 +218,12 @@ def shape_shard(page):
     holds(page.text("#cards"), "pending")
 
 
+def shape_unstarted(page):
+    page.open("unstarted.html")
+    same(page.text(".headline"), "No cell has finished yet.")
+    holds(page.text("#table"), "There is no finished cell to show.")
+
+
 def main():
     checks = [check for name, check in globals().items() if name.startswith(sys.argv[1])]
     assert checks

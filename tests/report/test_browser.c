@@ -46,5 +46,10 @@ Test(report_in_browser, every_shape_of_results_is_shown) {
     write_file("shard.yaml", RANKS "trials: 10\n");
     assert_ok(KILLTIME("run", "shard.yaml", "--shard", "1/3", "-o", "results/shard.h5", "--no-charts"));
     report_without_charts("shard");
+    write_file("unstarted.yaml",
+               DARTS "trials: 1000000000\nsweep: {defender.con: 1..150, defender.level: 1..150}\n");
+    assert_status(
+        KILLTIME("run", "unstarted.yaml", "--max-time", "0.000001s", "--threads", "1", "--no-charts"), 4);
+    report_without_charts("unstarted");
     check_in_browser("shape_");
 }
