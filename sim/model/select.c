@@ -10,7 +10,8 @@ enum { MOST_VALUES_SHOWN = 30 };
 
 static bool number_at(const Axis *axis, size_t index, double *number) {
     NumberLiteral literal;
-    if (!axis->numbers && number_parse(axis->texts[index], &literal) != NUMBER_OK) return false;
+    if (!axis->numbers && (!axis->texts || number_parse(axis->texts[index], &literal) != NUMBER_OK))
+        return false;
     *number = axis->numbers ? axis->numbers[index] : number_to_double(literal.value);
     return true;
 }

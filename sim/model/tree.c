@@ -60,9 +60,10 @@ static bool starts_with_word(const char *text, const char *word) {
 }
 
 bool tree_mentions(const Node *node, const char *word) {
-    for (const char *at = node ? node->text : ""; *at; at++)
+    if (!node) return false;
+    for (const char *at = node->text; *at; at++)
         if ((at == node->text || !is_in_word(at[-1])) && starts_with_word(at, word)) return true;
-    for (size_t i = 0; i < tree_count(node); i++)
+    for (size_t i = 0; i < node->count; i++)
         if (tree_mentions(node->items[i], word)) return true;
     return false;
 }

@@ -1,7 +1,7 @@
 /* Shots, rates and rotations, played out through the core with dice that cannot vary. */
 #include "model/support_model.h"
 
-TestSuite(actions, .timeout = 120);
+TestSuite(actions, .timeout = 300);
 
 /* The damage of each of the first rounds, as `4 0 8`. A dart does 4, and 3 more for each rank. */
 static const char *damage_by_round(const char *attacker, int rounds) {

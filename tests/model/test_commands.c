@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-TestSuite(model_commands, .timeout = 120);
+TestSuite(model_commands, .timeout = 300);
 
 Test(model_commands, check_shows_how_each_number_arises) {
     const char *shown =

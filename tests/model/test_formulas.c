@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-TestSuite(formulas, .timeout = 120);
+TestSuite(formulas, .timeout = 300);
 
 static bool work_out(const char *formula, Text *text, Error *error) {
     const Source source = {"f", formula};

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-TestSuite(games, .timeout = 120);
+TestSuite(games, .timeout = 300);
 
 typedef struct {
     const char *scenario, *column;

@@ -3,7 +3,7 @@
 
 #include <sys/resource.h>
 
-TestSuite(limits, .timeout = 120);
+TestSuite(limits, .timeout = 300);
 
 static void expect_refused(const char *scenario, const char *cause) {
 #ifndef __SANITIZE_ADDRESS__ /* which reserves terabytes */

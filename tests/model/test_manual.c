@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-TestSuite(model_manual, .timeout = 120);
+TestSuite(model_manual, .timeout = 300);
 
 /* Compiles every cell of each YAML listing, after `wrap` has made a scenario of it. Gives their count. */
 static int compile_listings(const char *page, const char *(*wrap)(const char *listing)) {

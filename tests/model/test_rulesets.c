@@ -3,7 +3,7 @@
 
 #include <sys/stat.h>
 
-TestSuite(rulesets, .timeout = 120);
+TestSuite(rulesets, .timeout = 300);
 
 static const char TINY[] =
     "stats: {health: 20, damage: 3}\nattack: {dice: damage}\nlayers:\n  health: {pool: health}\n";

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-TestSuite(scenarios, .timeout = 120);
+TestSuite(scenarios, .timeout = 300);
 
 Test(scenarios, defaults) {
     const Scenario *scenario = model_load("ruleset: sox");

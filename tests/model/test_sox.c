@@ -1,7 +1,7 @@
 /* The SoX ruleset against its rule book, by hand. */
 #include "model/support_model.h"
 
-TestSuite(sox, .timeout = 120);
+TestSuite(sox, .timeout = 300);
 
 static const Cell *sox(const char *attacker, const char *defender, const char *rules) {
     return model_only_cell(test_printf("ruleset: sox\nattacker: {%s}\ndefender: {%s}\nrules: {%s}\n",

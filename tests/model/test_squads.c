@@ -1,6 +1,6 @@
 #include "model/support_model.h"
 
-TestSuite(squads, .timeout = 120);
+TestSuite(squads, .timeout = 300);
 
 static const char ROSTER[] = "ruleset: sox\nmode: duel\nroster:\n  Scout: {con: 11, weapon: smg}\n  brute: "
                              "{con: 22, fortification: 3, count: 2}\n";

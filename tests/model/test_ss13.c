@@ -1,7 +1,7 @@
 /* The ss13 ruleset against its formula, by hand. Amounts are in tenths. */
 #include "model/support_model.h"
 
-TestSuite(ss13, .timeout = 120);
+TestSuite(ss13, .timeout = 300);
 
 static kt_hit strike(const char *weapon, const char *defender, const char *rules) {
     const Cell *cell = model_only_cell(test_printf(

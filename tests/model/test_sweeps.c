@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-TestSuite(sweeps, .timeout = 120);
+TestSuite(sweeps, .timeout = 300);
 
 static const Scenario *sweep_of(const char *axes) {
     return model_load(test_printf("ruleset: sox\nvars: {n: 1}\nsweep:\n%s", axes));

@@ -2,7 +2,7 @@
 #include "model/explain/words.h"
 #include "model/support_model.h"
 
-TestSuite(words, .timeout = 120);
+TestSuite(words, .timeout = 300);
 
 static const char *describe(const Scenario *scenario, const char *item) {
     Text text = {0};

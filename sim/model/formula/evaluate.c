@@ -98,7 +98,7 @@ bool evaluate_part(Evaluator *evaluator, Actor *self, const Formula *formula, co
     return is_sound;
 }
 
-static bool evaluate_afresh(Evaluator *evaluator, Actor *self, const Formula *formula, Value *value) {
+bool evaluate_afresh(Evaluator *evaluator, Actor *self, const Formula *formula, Value *value) {
     if (!evaluate_part(evaluator, self, formula, formula->root, value)) return false;
     return value_fit(value, &formula->domain, formula->path, evaluator->error) ||
            evaluator_blame(evaluator, formula);
@@ -138,13 +138,6 @@ bool evaluate_formula(Evaluator *evaluator, Actor *self, const Formula *formula,
     return true;
 }
 
-bool evaluate_constant(Arena *arena, const Formula *formula, Value *value, Error *error) {
-    Evaluator evaluator = {.arena = arena, .error = error};
-    bool is_sound = evaluate_afresh(&evaluator, NULL, formula, value);
-    evaluator_free(&evaluator);
-    return is_sound;
-}
-
 const Formula *evaluator_formula(const Evaluator *evaluator, int32_t slot) {
     while (slot != NO_SLOT && !evaluator->settings[slot].formula)
         slot = evaluator->slots->items[slot].fallback;
@@ -178,7 +171,8 @@ static bool find_party(Evaluator *evaluator, const Expr *expr, Actor **actor) {
     case PARTY_OTHER: *actor = self == evaluator->struck ? evaluator->striker : evaluator->struck; break;
     }
     evaluator->uses |= USES_ATTACK;
-    return *actor || fail_misplaced(evaluator, expr, "during an attack");
+    if (!*actor) fail_misplaced(evaluator, expr, "during an attack");
+    return *actor != NULL;
 }
 
 static bool evaluate_stat(Evaluator *evaluator, const Expr *expr, Value *value) {
@@ -192,7 +186,7 @@ static bool evaluate_stat(Evaluator *evaluator, const Expr *expr, Value *value) 
 }
 
 static bool evaluate_field(Evaluator *evaluator, const Expr *expr, Value *value) {
-    Value entry, key = {.index = expr->index};
+    Value entry = {0}, key = {.index = expr->index};
     Actor *actor = NULL;
     if (!evaluate(evaluator, expr->operands[0], &entry) || !find_party(evaluator, expr, &actor)) return false;
     const Table *table = entry.type == VALUE_NAME ? entry.names->table : NULL;

@@ -64,7 +64,9 @@ const Formula *evaluator_formula(const Evaluator *evaluator, int32_t slot);
 
 bool evaluate_formula(Evaluator *evaluator, Actor *self, const Formula *formula, Value *value);
 bool evaluate_slot(Evaluator *evaluator, Actor *self, int32_t slot, Value *value);
-bool evaluate_constant(Arena *arena, const Formula *formula, Value *value, Error *error);
+
+/* Without remembering it. A formula that uses no names needs only the arena and the error, and no `self`. */
+bool evaluate_afresh(Evaluator *evaluator, Actor *self, const Formula *formula, Value *value);
 
 /* One part of `formula`, to show how the whole arises. */
 bool evaluate_part(Evaluator *evaluator, Actor *self, const Formula *formula, const Expr *part, Value *value);

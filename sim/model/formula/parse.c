@@ -296,7 +296,9 @@ static bool parse_text(Slots *slots, Scope scope, Formula *formula, Error *error
                place_error(error, node->place, "too many formulas; the limit is %s",
                            number_grouped(MAX_FORMULAS).text);
     }
-    bool is_sound = evaluate_constant(slots->arena, formula, &formula->constant, error);
+    Evaluator evaluator = {.arena = slots->arena, .error = error};
+    bool is_sound = evaluate_afresh(&evaluator, NULL, formula, &formula->constant);
+    evaluator_free(&evaluator);
     formula->root = NULL;
     return is_sound;
 }

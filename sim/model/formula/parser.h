@@ -30,5 +30,5 @@ Expr *resolve_name(Parser *parser, size_t begin, const Domain *wanted);
 bool resolve_literal(const Slots *slots, const char *name, const Domain *wanted, Value *value);
 
 /* entry.field, where the field's name starts at `offset`; and entry[key]. */
-Expr *resolve_field(Parser *parser, const Expr *entry, const char *field, size_t offset);
+Expr *resolve_field(Parser *parser, const Expr *entry, const char *name, size_t offset);
 Expr *resolve_lookup(Parser *parser, const Expr *entry, const Expr *key);

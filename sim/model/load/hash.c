@@ -114,9 +114,10 @@ static void hash_names(Hasher *hasher, const char *where, const char *const *nam
 /* For the sections that other modules read. */
 static void hash_tree(Hasher *hasher, const char *where, const Node *node) {
     NumberLiteral literal;
-    if (node && node->kind == NODE_SCALAR && number_parse(node->text, &literal) == NUMBER_OK)
+    if (!node) return;
+    if (node->kind == NODE_SCALAR && number_parse(node->text, &literal) == NUMBER_OK)
         hash_line(hasher, "%s = %s", where, number_to_text(literal.value).text);
-    else if (node && node->kind == NODE_SCALAR)
+    else if (node->kind == NODE_SCALAR)
         hash_line(hasher, "%s = %s", where, name_canonical(&hasher->arena, node->text));
     for (size_t i = 0; i < tree_count(node); i++) {
         const char *key = node->kind == NODE_MAP ? name_canonical(&hasher->arena, node->keys[i]->text)

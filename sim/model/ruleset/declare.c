@@ -72,7 +72,8 @@ bool declare_order(Builder *builder, Node *map, const char *what) {
     for (size_t i = 0; i < as_written.count; i++) {
         size_t from = (size_t)tree_find_key(map, as_written.names[i]);
         const Node *before = node_get(map->items[from], "before");
-        int to = before ? tree_find_key(map, before->text) : (int)from;
+        if (!before) continue;
+        int to = tree_find_key(map, before->text);
         if (to < 0)
             return place_unknown(builder->error, before->place, what, before->text, as_written.names,
                                  as_written.count);
