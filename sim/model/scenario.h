@@ -94,5 +94,9 @@ bool cell_damage_word(CellCompiler *compiler, int side, int32_t member, size_t t
 /* With tune_as_axes: whether the cell's setting satisfies `require`. */
 bool cell_meets_requirements(CellCompiler *compiler, uint64_t index, bool *meets, Error *error);
 
+/* A bit for each axis that the last cell_compile or cell_meets_requirements consulted. Its answer, or its
+ * failure, is the same in every cell that agrees on those axes. */
+unsigned cell_axes_read(const CellCompiler *compiler);
+
 /* With tune_as_axes: the value that a tuned path has in the file today. `*number` is NaN for a name. */
 bool scenario_value_today(const Scenario *scenario, size_t axis, double *number, Text *text, Error *error);

@@ -46,14 +46,17 @@ void cell_compiler_free(CellCompiler *compiler) {
 static void apply_axis(CellCompiler *compiler, size_t axis, size_t position) {
     const AxisPlan *plan = &compiler->model->axes[axis];
     Setting *settings = compiler->evaluator.settings;
-    if (plan->is_range) {
-        Formula *value = &compiler->range_values[axis];
-        *value = *plan->settings[0].formula;
-        value->constant.number = number_add(value->constant.number,
-                                            number_multiply(plan->step, number_from_int((int64_t)position)));
+    if (!plan->is_labelled && compiler->model->slots.items[plan->slots[0]].domain.kind < KIND_ROTATION) {
+        Formula *value = &compiler->axis_values[axis];
+        *value = *plan->settings[plan->is_range ? 0 : position].formula;
+        value->axis_bit = 1u << axis;
+        if (plan->is_range)
+            value->constant.number = number_add(
+                value->constant.number, number_multiply(plan->step, number_from_int((int64_t)position)));
         settings[plan->slots[0]].formula = value;
         return;
     }
+    compiler->evaluator.axes_read |= 1u << axis; /* labels, squads and rotations are not followed */
     for (size_t i = 0; i < plan->slot_count; i++)
         settings[plan->slots[i]] = plan->settings[position * plan->slot_count + i];
 }
@@ -129,6 +132,7 @@ bool compiler_enter_cell(CellCompiler *compiler, uint64_t index, size_t axes_ski
     Evaluator *evaluator = &compiler->evaluator;
     size_t position[MAX_AXES];
     sweep_position(&compiler->scenario->sweep, index, position);
+    evaluator->axes_read = 0;
     for (size_t axis = axes_skipped; axis < compiler->scenario->sweep.axis_count; axis++)
         apply_axis(compiler, axis, position[axis]);
     arena_reset(&compiler->scratch);
@@ -142,6 +146,8 @@ bool compiler_enter_cell(CellCompiler *compiler, uint64_t index, size_t axes_ski
     }
     return line_up(compiler, KT_ATTACKER) && line_up(compiler, KT_DEFENDER);
 }
+
+unsigned cell_axes_read(const CellCompiler *compiler) { return compiler->evaluator.axes_read; }
 
 bool compiler_name_cell(const CellCompiler *compiler, uint64_t index) {
     Text cell = {0};

@@ -41,7 +41,7 @@ struct CellCompiler {
     Evaluator evaluator;
     Arena scratch; /* the evaluator's */
     Arena *arena;  /* the cell's */
-    Formula range_values[MAX_AXES];
+    Formula axis_values[MAX_AXES];
     Side sides[2];
     Actor acting;         /* a combatant with an action's stats in place of its own */
     bool has_left_effect; /* since it was last cleared */

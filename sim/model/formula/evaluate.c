@@ -123,6 +123,7 @@ static bool fill_memo(Evaluator *evaluator, Actor *self, const Formula *formula,
 }
 
 bool evaluate_formula(Evaluator *evaluator, Actor *self, const Formula *formula, Value *value) {
+    evaluator->axes_read |= formula->axis_bit;
     if (!formula->root) {
         if (formula->is_given) evaluator->given = formula;
         *value = formula->constant;
