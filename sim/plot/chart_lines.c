@@ -182,15 +182,18 @@ static void thin_spreads(Lines *lines) {
     if (!lines->metric->is_mean_time || view->series.count <= MOST_SPREADS) return;
     double sums[PALETTE_SERIES] = {0};
     size_t lowest = 0, highest = 0;
-    for (size_t slot = 0; slot < view_size(view); slot++)
-        sums[slot / view->along.count % view->series.count] += fmax(lines->readings[slot].value, 0);
-    for (size_t line = 0; line < view->series.count; line++) {
-        if (sums[line] > sums[highest]) highest = line;
-        if (sums[line] > 0 && (sums[line] < sums[lowest] || sums[lowest] == 0)) lowest = line;
+    size_t line_count = view->panel.count * view->series.count, points = view->along.count;
+    for (size_t line = 0; line < line_count; line++)
+        for (size_t i = 0; i < points; i++)
+            sums[line % view->series.count] += fmax(lines->readings[line * points + i].value, 0);
+    for (size_t series = 0; series < view->series.count; series++) {
+        if (sums[series] > sums[highest]) highest = series;
+        if (sums[series] > 0 && (sums[series] < sums[lowest] || sums[lowest] == 0)) lowest = series;
     }
-    for (size_t slot = 0; slot < view_size(view); slot++) {
-        size_t line = slot / view->along.count % view->series.count;
-        if (line != lowest && line != highest) lines->readings[slot].low = lines->readings[slot].high = NAN;
+    for (size_t line = 0; line < line_count; line++) {
+        if (line % view->series.count == lowest || line % view->series.count == highest) continue;
+        for (size_t i = line * points; i < (line + 1) * points; i++)
+            lines->readings[i].low = lines->readings[i].high = NAN;
     }
     if (sums[highest] > 0)
         figure_note(&lines->figure->left_out, "Only the lowest and the highest line have their bands drawn.");
