@@ -100,8 +100,9 @@ static void compare_pair(Comparison *comparison, const Pair *pair, const Sample 
         if (i == 0) diff->chance_noise = fmax(diff->chance_noise, noise);
         if (column == diff_time_column(diff) && !isnan(gap))
             diff->time_noise = fmax(diff->time_noise, noise / fmax(before[i].mean, before[i].step));
-        bool mirrors_wins = column == COLUMN_LOSS_PROBABILITY && fabs(gap + after[0].mean - before[0].mean) < noise / 100;
-if (!(fabs(gap) > noise) || mirrors_wins) continue;
+        bool mirrors_wins =
+            column == COLUMN_LOSS_PROBABILITY && fabs(gap + after[0].mean - before[0].mean) < noise / 100;
+        if (!(fabs(gap) > noise) || mirrors_wins) continue;
         (gap > 0 ? diff->rose : diff->fell)[column]++;
         Shift shift = shift_of(column, &before[i], &after[i]);
         size_t place = change.count++;
