@@ -3,10 +3,11 @@
 set -eu
 
 packages="gcc libc6-dev make pkg-config libhdf5-dev libyaml-dev libdeflate-dev libxxhash-dev librandom123-dev
-    gnuplot-nox fonts-dejavu-core"
+    gnuplot-nox fontconfig fonts-dejavu-core"
 for goal in "$@"; do
     case $goal in
-    test) packages="$packages g++ libcriterion-dev libopenmpi-dev openmpi-bin hdf5-tools python3 python3-xarray
+    test) packages="$packages g++ libcriterion-dev libopenmpi-dev openmpi-bin hdf5-tools groff-base python3
+        python3-xarray
         python3-netcdf4 python3-h5netcdf chromium chromium-driver python3-selenium" ;;
     test-install) packages="$packages g++ git man-db" ;;
     lint) packages="$packages clang-format clang-tidy libomp-dev libcriterion-dev flake8 mypy" ;;
