@@ -20,14 +20,14 @@ static void add_axis(const Axis *axis, Text *out) {
     text_add_char(out, '\n');
 }
 
-static void add_heading(const Scenario *scenario, const char *path, Text *out) {
+static void add_heading(const Scenario *scenario, const char *path, uint64_t cell, Text *out) {
     const Sweep *sweep = &scenario->sweep;
     text_printf(out, "%s\n%s under the ruleset %s\n", *scenario->title ? scenario->title : path,
                 scenario->is_duel ? "A duel" : "An exchange", scenario->ruleset_name);
     for (size_t i = 0; i < sweep->axis_count; i++) add_axis(&sweep->axes[i], out);
     if (sweep->cell_count == 1) return;
-    text_add(out, "\nThe first cell follows (");
-    sweep_describe_cell(sweep, 0, out);
+    text_printf(out, "\n%s cell follows (", cell ? "One" : "The first");
+    sweep_describe_cell(sweep, cell, out);
     text_add(out, "). To see another, add --set PATH=VALUE.\n");
 }
 
@@ -60,8 +60,9 @@ static bool check_scenario(const Arguments *arguments, const char *path, int thr
                     survey_cells(scenario, threads, &bounds, error) &&
                     survey_estimate(scenario, &bounds, threads, simd_resolve(SIMD_AUTO), &estimate, error);
     if (is_sound) {
-        add_heading(scenario, path, out);
-        is_sound = explain_cell(scenario, 0, out, error);
+        uint64_t cell = scenario_cell_as_written(scenario);
+        add_heading(scenario, path, cell, out);
+        is_sound = explain_cell(scenario, cell, out, error);
         add_cost(scenario, &estimate, threads, out);
     }
     scenario_free(scenario);
@@ -92,7 +93,7 @@ const Command COMMAND_CHECK = {
     .most_operands = -1,
     .summary = "Find a scenario's mistakes, and show its derived stats and what it will cost to run.",
     .details =
-        "Validates every cell, shows how the first cell's numbers arise, and estimates time and disk from a\n"
+        "Validates every cell, shows how one cell's numbers arise, and estimates time and disk from a\n"
         "short trial. It writes nothing. Given a ruleset file, it checks a fight between two default\n"
         "combatants.",
     .options = (const Option[]){OPTION_SET,

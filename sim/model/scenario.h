@@ -78,6 +78,9 @@ void scenario_free(Scenario *scenario);
 bool scenario_select_values(const Scenario *scenario, size_t axis, const Node *values, bool *chosen,
                             Error *error);
 
+/* The cell that has, on each axis, the value that the file gives outside the sweep, or else the first. */
+uint64_t scenario_cell_as_written(const Scenario *scenario);
+
 /* One per thread. */
 typedef struct CellCompiler CellCompiler;
 CellCompiler *cell_compiler_create(const Scenario *scenario);

@@ -103,6 +103,8 @@ Test(formulas, mistakes_name_their_column_and_cause) {
                                            {"(1 + 2", "f:1:7:", "')'"},
                                            {"1 2d6", "f:1:3:", "expected an operator"},
                                            {"2 x 3", "f:1:3:", "write * to multiply"},
+                                           {"2 \u00d7 3", "f:1:3:", "write *"},
+                                           {"1 + \u22123", "f:1:5:", "write -"},
                                            {"2 ^ 3", "f:1:3:", "pow(a, b)"},
                                            {"1 + flor(2)", "f:1:5:", "did you mean 'floor'"},
                                            {"clamp(1, 2)", "f:1:1:", "clamp(value, least, most)"},

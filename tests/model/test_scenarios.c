@@ -147,6 +147,8 @@ Test(scenarios, mistakes) {
         {"attacker: {wepon: rifle}", "s.yaml:2:12:", "unknown stat 'wepon'; did you mean 'weapon'"},
         {"attacker: {weapon: snipr}", "s.yaml:2:20:", "unknown weapon 'snipr'; did you mean 'sniper'"},
         {"attacker: {weapon: Biotic Explsion}", "s.yaml:2:20:", "did you mean 'biotic_explosion'"},
+        {"attacker: {weapon: rifle.}", "s.yaml:2:20:", "did you mean 'rifle'"},
+        {"attacker: {rank: level\u20131}", "s.yaml:2:23:", "write -"},
         {"attacker: {hit_chance: 75}", "s.yaml:2:24:", "did you mean 75%?"},
         {"attacker: {power_dice: 4d0}", "s.yaml:2:24:", "'4d0'"},
         {"attacker: {rank: 1.5}", "s.yaml:2:18:", "whole"},

@@ -34,6 +34,7 @@ Test(sweeps, every_way_to_write_values) {
         {"attacker.shots: 0.1..0.3 step 0.1", "0.1|0.2|0.3"},
         {"attacker.rank: [9, 1..3, 2 * 3]", "9|1|2|3|6"},
         {"attacker.rank: 2", "2"},
+        {"defender.age: 20,000", "20000"},
         {"attacker.rank: [1, vars.n + 1]", "1|vars.n + 1"},
         {"Defender.Armor: ALL", "none|light|medium|heavy"},
         {"attacker.weapon: [Biotic Explosion, tech-power]", "biotic_explosion|tech_power"},
@@ -97,10 +98,17 @@ Test(sweeps, set_pins_an_axis) {
     cr_assert(scenario->sweep.axis_count == 2 && scenario->sweep.cell_count == 1);
     cr_expect_str_eq(values_of(scenario, 1), "live");
     cr_expect_eq(model_pool(model_defender(model_cell(scenario, 0)), "health"), 30);
+    cr_expect_eq(MODEL_LOAD(PATCHED, "vars.level=1,500")->sweep.axes[0].numbers[0], 1500);
     cr_expect_eq(MODEL_LOAD(PATCHED, "vars.level=3..5")->sweep.cell_count, 6);
     cr_expect_eq(MODEL_LOAD(PATCHED, "sweep.seed=[1, 2]")->sweep.cell_count, 80);
     assert_contains(model_refusal_changed(PATCHED, (const char *[]){"patch=liev", NULL}),
                     "did you mean 'live'");
+}
+
+Test(sweeps, the_cell_as_written_has_the_files_own_values) {
+    const Scenario *scenario = model_load("ruleset: sox\ndefender: {armor: heavy, con: 7}\nsweep: "
+                                          "{defender.armor: all, defender.con: 6..8, defender.level: 0..1}");
+    cr_expect_eq(scenario_cell_as_written(scenario), 3 * 6 + 1 * 2 + 0);
 }
 
 Test(sweeps, rulings_are_marked_and_listed) {
@@ -174,6 +182,8 @@ Test(sweeps, mistakes) {
         {"attacker.rank: []", "s.yaml:3:3:", "empty"},
         {"attacker.rank:", "s.yaml:3:3:", "empty"},
         {"attacker.rank: 3..1", "s.yaml:3:18:", "empty"},
+        {"defender.age: 100,200", "s.yaml:3:17:", "in brackets"},
+        {"attacker.weapon: rifle, smg", "s.yaml:3:20:", "in brackets"},
         {"patch: {}", "s.yaml:3:3:", "empty"},
         {"attacker: all", "s.yaml:3:13:", "needs a `roster`"},
         {"attacker.rnak: [1]", "s.yaml:3:3:", "unknown stat 'rnak'; did you mean 'rank'"},

@@ -2,6 +2,7 @@
 #include "model/compile/compiler.h"
 
 #include <math.h>
+#include <string.h>
 
 bool first_cell_seed(const Scenario *scenario, uint64_t *seed, Error *error) {
     CellCompiler *compiler = cell_compiler_create(scenario);
@@ -100,4 +101,34 @@ bool scenario_value_today(const Scenario *scenario, size_t axis, double *number,
                    write_value_today(compiler, plan->slots[0], number, text);
     cell_compiler_free(compiler);
     return is_read;
+}
+
+/* Where the file's own value lies on the axis, or 0. */
+static size_t position_as_written(CellCompiler *compiler, size_t index) {
+    const Axis *axis = &compiler->scenario->sweep.axes[index];
+    const AxisPlan *plan = &compiler->model->axes[index];
+    if (plan->is_labelled) return 0;
+    bool is_formula = compiler->model->slots.items[plan->slots[0]].domain.kind < KIND_ROTATION;
+    Setting setting = setting_today(compiler, plan->slots[0], &(Actor *){NULL});
+    if (!setting.formula || (is_formula && !setting.formula->is_given)) return 0;
+    double number = NAN;
+    Text text = {0};
+    size_t position = 0;
+    if (write_value_today(compiler, plan->slots[0], &number, &text))
+        for (size_t i = 0; i < axis->count; i++)
+            if (axis->numbers ? axis->numbers[i] == number : strcmp(axis->texts[i], text_string(&text)) == 0)
+                position = i;
+    text_free(&text);
+    return position;
+}
+
+uint64_t scenario_cell_as_written(const Scenario *scenario) {
+    size_t position[MAX_AXES] = {0};
+    Error ignored;
+    CellCompiler *compiler = cell_compiler_create(scenario);
+    if (compiler_enter_cell(compiler, 0, scenario->sweep.axis_count, &ignored))
+        for (size_t axis = 0; axis < scenario->sweep.axis_count; axis++)
+            position[axis] = position_as_written(compiler, axis);
+    cell_compiler_free(compiler);
+    return sweep_cell(&scenario->sweep, position);
 }

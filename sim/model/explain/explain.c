@@ -231,8 +231,12 @@ static void show_member(const Explainer *explainer, int side_index, int member) 
     evaluator_set_attack(explainer->evaluator, NULL, NULL, (Number){0});
     show_stats(explainer, build);
     for (int32_t slot = ruleset->first_derived; slot < ruleset->first_derived + ruleset->derived_count;
-         slot++)
-        show_slot(explainer, &build->actor, slot, 2, derived_name(explainer, slot), true);
+         slot++) {
+        Value value;
+        if (read_value(explainer->compiler, &build->actor, slot, &value) &&
+            !(value.type == VALUE_NUMBER && number_is_zero(value.number)))
+            show_slot(explainer, &build->actor, slot, 2, derived_name(explainer, slot), true);
+    }
     if (side_index == KT_DEFENDER || explainer->cell->matchup.is_duel) show_defences(explainer, build);
     show_offence(explainer, build, &explainer->cell->matchup.sides[side_index].members[member]);
 }

@@ -69,20 +69,42 @@ static Expr *new_operation(Parser *parser, Operation operation, size_t begin, co
     return expr;
 }
 
+/* The fix for a slip that `text` starts with, or NULL. Word processors put in the dashes and signs. */
+static const char *advice_for(const char *text) {
+    static const char *const SLIPS[][2] = {{"^", "write pow(a, b) for a power"},
+                                           {"&", "write `and`"},
+                                           {"|", "write `or`"},
+                                           {"!", "write `not`"},
+                                           {",", "inside a formula write 1500 or 1.5, with no comma"},
+                                           {"..", "a range belongs under `sweep`"},
+                                           {"x", "write * to multiply"},
+                                           {"\u00d7", "write * to multiply"},
+                                           {"\u00b7", "write * to multiply"},
+                                           {"\u00f7", "write / to divide"},
+                                           {"\u2013", "write - for minus"},
+                                           {"\u2014", "write - for minus"},
+                                           {"\u2212", "write - for minus"},
+                                           {"\u2264", "write <="},
+                                           {"\u2265", "write >="},
+                                           {"\u2260", "write !="}};
+    for (size_t i = 0; i < COUNT_OF(SLIPS); i++)
+        if (strncmp(text, SLIPS[i][0], strlen(SLIPS[i][0])) == 0) return SLIPS[i][1];
+    return NULL;
+}
+
 static Expr *fail_unexpected(Parser *parser, const char *expected) {
     char next = peek(parser);
-    const char *here = parser->text + parser->at;
+    const char *here = parser->text + parser->at, *advice = advice_for(here);
     if (!next) return parser_fail(parser, parser->at, "the formula ends where %s should be", expected);
-    const char *advice = next == '^'                  ? "; write pow(a, b) for a power"
-                         : next == '&' || next == '|' ? "; write `and` and `or`"
-                         : next == '!'                ? "; write `not`"
-                         : next == ','                ? "; inside a formula write 1500 or 1.5, with no comma"
-                         : next == 'x'                ? "; write * to multiply"
-                         : next == '.' && here[1] == '.' ? "; a range belongs under `sweep`"
-                                                         : "";
     int length = 1;
     while (continues_name(next) && continues_name(here[length])) length++;
-    return parser_fail(parser, parser->at, "expected %s, not '%.*s'%s", expected, length, here, advice);
+    return parser_fail(parser, parser->at, "expected %s, not '%.*s'%s%s", expected, length, here,
+                       advice ? "; " : "", advice ? advice : "");
+}
+
+/* Whether a sign from outside ASCII, which would pass for a letter, starts here. */
+static bool is_at_foreign_sign(const Parser *parser) {
+    return (unsigned char)parser->text[parser->at] >= 0x80 && advice_for(parser->text + parser->at);
 }
 
 static Expr *parse_call(Parser *parser, const char *name, size_t begin, const Domain *wanted) {
@@ -118,7 +140,7 @@ static Expr *parse_call(Parser *parser, const char *name, size_t begin, const Do
 static Expr *parse_word(Parser *parser, const Domain *wanted) {
     size_t begin = parser->at;
     const char *text = parser->text;
-    while (continues_name(text[parser->at]) ||
+    while ((continues_name(text[parser->at]) && !is_at_foreign_sign(parser)) ||
            (text[parser->at] == '.' && continues_name(text[parser->at + 1])))
         parser->at++;
     size_t end = parser->at;
@@ -178,7 +200,8 @@ static Expr *parse_primary(Parser *parser, const Domain *wanted) {
         return parser_new_constant(parser, value, begin);
     }
     if (next == '\'' || next == '"') return parse_quoted(parser, wanted);
-    return starts_name(next) ? parse_word(parser, wanted) : parse_number(parser);
+    return starts_name(next) && !is_at_foreign_sign(parser) ? parse_word(parser, wanted)
+                                                            : parse_number(parser);
 }
 
 /* A primary, then any [key] and .field after it. */
@@ -287,7 +310,8 @@ static bool parse_text(Slots *slots, Scope scope, Formula *formula, Error *error
     formula->root = parse_from(&parser, BIND_OR, &formula->domain);
     if (formula->root && peek(&parser)) formula->root = fail_unexpected(&parser, "an operator");
     const NameSet *names = formula->domain.kind == KIND_NAME ? formula->domain.names : NULL;
-    if (!formula->root && names && !strpbrk(node->text, "(."))
+    const char *dot = strchr(node->text, '.');
+    if (!formula->root && names && !strchr(node->text, '(') && !(dot && starts_name(dot[1])))
         return place_unknown(error, node->place, names->what, node->text, names->names, names->count);
     if (!formula->root) return false;
     if (parser.has_names) {

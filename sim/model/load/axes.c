@@ -172,6 +172,13 @@ static void show_labels(const Reading *reading) {
     reading->plan->is_labelled = true;
 }
 
+/* `100,200` would pass for one number, and `1, 2` is no formula. */
+static bool lacks_brackets(const Node *values) {
+    const char *comma = strchr(values->text, ',');
+    if (!comma || values->is_quoted || strchr(values->text, '(')) return false;
+    return comma[1] != '0' || number_parse(values->text, &(NumberLiteral){0}) != NUMBER_OK;
+}
+
 /* One path, with a range, a list, or a map from labels to values. */
 static bool read_path_axis(const Reading *reading, int32_t index, Node *values) {
     Loader *loader = reading->loader;
@@ -181,6 +188,11 @@ static bool read_path_axis(const Reading *reading, int32_t index, Node *values) 
     reading->axis->is_ruling = slot->ruling != NULL;
     reading->axis->is_percent = slot->domain.kind == KIND_CHANCE;
     if (range_is_written(values) && slot->domain.kind < KIND_SWITCH) return read_range(reading, index);
+
+    if (lacks_brackets(values))
+        return place_error(loader->error, values->place,
+                           "put a list in brackets, with a space after each comma, as in [100, 200]; write "
+                           "one number with no comma");
 
     Node *list = values->kind == NODE_MAP ? values : node_new(loader->arena, NODE_LIST, values->place);
     if (values->kind == NODE_SCALAR && !expand(reading, slot, values, list)) return false;

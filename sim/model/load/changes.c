@@ -107,7 +107,8 @@ static bool pin_axis(Loader *loader, Node *sweep, size_t axis, const char *path,
         const char **labels = arena_alloc(arena, old->count, sizeof *labels);
         for (size_t i = 0; i < old->count; i++) labels[i] = old->keys[i]->text;
         return place_unknown(loader->error, value->place, path, value->text, labels, old->count);
-    } else if (name_find(path, SIDE_KEYS, 2) >= 0 || (last_part && strcmp(last_part, ".rotation") == 0)) {
+    } else if (name_find(path, SIDE_KEYS, 2) >= 0 || (last_part && strcmp(last_part, ".rotation") == 0) ||
+               number_parse(value->text, &(NumberLiteral){0}) == NUMBER_OK) {
         sweep->items[axis] = node_new(arena, NODE_LIST, value->place);
         node_append(arena, sweep->items[axis], value);
     } else {
