@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { BATCH_SAMPLES = 1 << 17, MOST_CELLS_WITH_HISTOGRAMS = 100000 };
+enum { BATCH_SAMPLES = 1 << 17 };
 
 /* Below this an exact cell's chance of ending is too slight for its means to be of interest. */
 static const double LEAST_ENDED = 1e-6;

@@ -15,7 +15,7 @@ typedef struct {
     size_t lone_value; /* without an axis there: the value that the other run had */
 } AxisMatch;
 
-enum { NO_MATCH = -1, BEFORE = 0, AFTER = 1, MOST_COMPARED = 8 };
+enum { NO_MATCH = -1, BEFORE = 0, AFTER = 1, MOST_COMPARED = 8, MOST_CELLS_WITH_HISTOGRAMS = 100000 };
 
 typedef struct {
     Column column;

@@ -31,6 +31,7 @@ unsigned metric_arrays(Column column) {
     return METRICS[column].record ? 1u << METRICS[column].array : NO_ARRAYS;
 }
 
+/* The chances and their intervals' ends lie together among the columns. */
 bool metric_is_share(Column column) {
     return column >= COLUMN_KILL_PROBABILITY && column <= COLUMN_KNOCKOUT_PROBABILITY &&
            column != COLUMN_MEAN_ROUNDS_TO_WIN;

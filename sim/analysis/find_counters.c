@@ -91,9 +91,9 @@ static void report_strongest(Finder *finder, const Roster *roster, size_t build)
     NumberText overall = phrase_percent(roster->strength[build]);
     if (victims + 1 == roster->count && victims > 1)
         say(finder,
-            "Nothing counters %s: it beats all %zu other builds, and wins %s of its duels. The nearest is "
+            "Nothing counters %s: it beats every other build, and wins %s of its duels. The nearest is "
             "%s, which wins %s against it",
-            name_of(finder, roster, build), victims, overall.text, name_of(finder, roster, rival),
+            name_of(finder, roster, build), overall.text, name_of(finder, roster, rival),
             phrase_percent(win_rate(roster, rival, build)).text);
     else if (victims + 1 == roster->count)
         say(finder, "Nothing counters %s: it wins %s of its duels with %s", name_of(finder, roster, build),

@@ -167,19 +167,20 @@ static bool report_flat_everywhere(Finder *finder, const Steps *steps) {
     return true;
 }
 
-/* The settings in which every step from `first` to `last` is flat. Gives the cell of one. */
-static uint64_t gather_flat(const Grid *grid, const Steps *steps, size_t first, size_t last, Region *region) {
-    uint64_t cell = NO_CELL;
+/* The settings in which every step from `first` to `last` is flat. Gives the start of one. */
+static const Point *gather_flat(const Grid *grid, const Steps *steps, size_t first, size_t last,
+                                Region *region) {
+    const Point *point = NULL;
     for (size_t i = 0, lines = grid_line_count(grid, steps->axis); i < lines; i++) {
         Line line = grid_line(grid, steps->axis, i);
         mark_flat_steps(grid, line, steps->count, steps->is_flat, steps->is_known);
         size_t step = first;
         while (step < last && steps->is_flat[step]) step++;
         if (step < last) continue;
-        if (region->count == 0) cell = line_at(line, first)->cell;
+        if (!point) point = line_at(line, first);
         region_add(region, (uint64_t)(line.first - grid->points));
     }
-    return cell;
+    return point;
 }
 
 /* The whole axis where it is flat in some settings, or else the step that most often is. */
@@ -190,16 +191,19 @@ static void report_flat_somewhere(Finder *finder, const Steps *steps, size_t idl
         if (step == 0 || steps->flat[step] > steps->flat[first]) first = step, last = step + 1;
     if (steps->flat[first] == 0) return;
     Region region = region_make(&grid->sweep, 1u << steps->axis);
-    uint64_t cell = gather_flat(grid, steps, first, last, &region);
-    say(finder, "Raising %s ", grid->sweep.axes[steps->axis].path);
-    say_stretch(finder, steps->axis, first, last);
-    say(finder, " buys nothing");
-    say_settings(finder, region.count, lines);
-    if (!region_describe(&region, &finder->sentence))
-        phrase_cell(&grid->header->sweep, cell, 1u << steps->axis, ", such as ", &finder->sentence);
-    say(finder, ": %s stays the same", measure_name(grid));
-    finder_keep(finder, FINDING_NO_GAIN, (idle_lines ? 0.3 : 0) + 0.4 * (double)region.count / (double)lines,
-                cell);
+    const Point *point = gather_flat(grid, steps, first, last, &region);
+    if (point) {
+        say(finder, "Raising %s ", grid->sweep.axes[steps->axis].path);
+        say_stretch(finder, steps->axis, first, last);
+        say(finder, " buys nothing");
+        say_settings(finder, region.count, lines);
+        if (!region_describe(&region, &finder->sentence))
+            say_setting(finder, ", such as ", point, 1u << steps->axis);
+        say(finder, ": %s stays %s", measure_name(grid), region.count > 1 ? "the same" : "at ");
+        if (region.count == 1) say_score(finder, point, 3);
+        finder_keep(finder, FINDING_NO_GAIN,
+                    (idle_lines ? 0.3 : 0) + 0.3 * (double)region.count / (double)lines, point->cell);
+    }
     region_free(&region);
 }
 

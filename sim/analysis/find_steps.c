@@ -137,6 +137,18 @@ static double unit_worth(const Grid *grid, const Worth *worth) {
     return worth->mean.size / worth->step * unit_of(grid, worth);
 }
 
+/* How much of the other axis does what one unit of this one does. */
+static double price_of(const Grid *grid, const Worth *worth, const Worth *other) {
+    return unit_worth(grid, worth) / (other->mean.size / other->step);
+}
+
+/* A chance levels off near 0 and 100%, so its rate says nothing beyond the values that were swept. */
+static bool is_within_reach(const Grid *grid, const Worth *worth, const Worth *other) {
+    const Axis *axis = &grid->sweep.axes[other->axis];
+    return grid_is_timed(grid) ||
+           fabs(price_of(grid, worth, other)) <= axis->numbers[axis->count - 1] - axis->numbers[0];
+}
+
 /* Prices the strongest unit in each of the next strongest. */
 static void report_rates(Finder *finder, Worth *worths, size_t count) {
     const Grid *grid = finder->grid;
@@ -147,15 +159,20 @@ static void report_rates(Finder *finder, Worth *worths, size_t count) {
             worths[at] = worths[at - 1];
             worths[at - 1] = moved;
         }
-    size_t rates = count - 1 < MOST_RATES ? count - 1 : MOST_RATES;
+    size_t rates = 0;
+    for (size_t i = 1; i < count && rates < MOST_RATES; i++)
+        if (is_within_reach(grid, &worths[0], &worths[i])) worths[++rates] = worths[i];
+    if (rates == 0) return;
     say(finder, "For %s, ", measure_name(grid));
     say_amount(finder, worths[0].axis, unit_of(grid, &worths[0]), 6);
     for (size_t i = 0; i < rates; i++) {
-        const Worth *other = &worths[i + 1];
-        double amount = unit_worth(grid, &worths[0]) / (other->mean.size / other->step);
-        say(finder, "%s%s about ", i ? phrase_joint(i, rates, ", and ") : " ",
-            amount > 0 ? "is worth" : "cancels");
-        say_amount(finder, other->axis, fabs(amount), 2);
+        double amount = price_of(grid, &worths[0], &worths[i + 1]);
+        bool repeats_verb = i > 0 && (amount > 0) == (price_of(grid, &worths[0], &worths[i]) > 0);
+        say(finder, "%s%s", i ? phrase_joint(i, rates, ", or ") : " ",
+            repeats_verb ? ""
+            : amount > 0 ? "is worth about "
+                         : "cancels about ");
+        say_amount(finder, worths[i + 1].axis, fabs(amount), 2);
     }
     say(finder, ", averaged over the sweep");
     finder_keep(finder, FINDING_EXCHANGE_RATE, 0, NO_CELL);

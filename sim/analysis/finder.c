@@ -57,7 +57,7 @@ void say_settings(Finder *finder, size_t count, size_t total) {
 
 const char *measure_name(const Grid *grid) {
     static const char *const NAMES[] = {[MEASURE_KILL_TIME] = "the kill time",
-                                        [MEASURE_FIGHT_LENGTH] = "the fight's length",
+                                        [MEASURE_FIGHT_LENGTH] = "the fight time",
                                         [MEASURE_KILL_CHANCE] = "the chance of a kill",
                                         [MEASURE_WIN_RATE] = "the attacker's win rate"};
     return NAMES[grid->measure];

@@ -102,8 +102,11 @@ static void add_counts(const Judgement *judgement, uint64_t total, Text *out) {
     for (Outcome outcome = OUTCOME_MISSED; outcome > OUTCOME_MET; outcome--) {
         uint64_t count = judgement->cells[outcome];
         if (count == 0) continue;
-        text_printf(out, "%s%s%s", phrase_joint(listed, kinds, " and "), count == total ? "All " : "",
-                    number_grouped(count).text);
+        text_printf(out, "%s%s%s", phrase_joint(listed, kinds, " and "),
+                    count < total ? ""
+                    : total > 2   ? "All "
+                                  : "Both",
+                    count < total || total > 2 ? number_grouped(count).text : "");
         if (listed++ == 0 && count < total) text_printf(out, " of %s", number_grouped(total).text);
         text_printf(out, "%s %s", listed == 1 ? " cells" : "", VERBS[outcome][count > 1]);
     }
@@ -120,7 +123,10 @@ static void explain_many_met(const Targets *targets, const Target *target, const
         text_add(out, " to ");
         add_figure(target, judgement->most, digits, out);
     }
-    text_printf(out, " in %s %s cells", varies || total == 2 ? "the" : "all", number_grouped(total).text);
+    if (total == 2)
+        text_add(out, varies ? " in the two cells" : " in both cells");
+    else
+        text_printf(out, " in %s %s cells", varies ? "the" : "all", number_grouped(total).text);
     if (varies) phrase_cell(&targets->sweep, judgement->worst_cell, 0, ", and nearest to a bound at ", out);
     text_add_char(out, '.');
 }

@@ -127,7 +127,7 @@ static bool choose_on_axis(const Reading *reading, const char *key, const Leaf *
 /* Fills chosen[axis] for each axis that the map under `key` names. */
 static bool read_choice(const Reading *reading, const char *key, const bool **chosen) {
     const Node *map = node_get(reading->node, key);
-    if (!tree_expect_map(map, key, "{defender.level: 5}", reading->error)) return false;
+    if (!tree_expect_map(map, key, "{vars.tier: 2}", reading->error)) return false;
     Leaves leaves = {0};
     tree_flatten(&reading->targets->arena, "", map, &leaves);
     bool ok = true;
@@ -145,7 +145,7 @@ static bool read_reference(const Reading *reading) {
     if (!read_choice(reading, "relative_to", chosen)) return false;
     if (node && node->count == 0)
         return place_error(reading->error, node->place,
-                           "`relative_to` needs an axis and one of its values, such as {defender.level: 5}");
+                           "`relative_to` needs an axis and one of its values, such as {vars.tier: 2}");
     bool covers_others = false;
     for (size_t axis = 0; axis < sweep->axis_count; axis++) {
         const bool *covered = target->band.where[axis];

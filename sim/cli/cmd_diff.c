@@ -113,12 +113,13 @@ static void write_noise(Page *page) {
     }
     size_t skipped = 0, listed = 0;
     for (Column column = 0; column < COLUMN_COUNT; column++) skipped += diff->skipped[column];
+    if (skipped) add(page, "Not compared: ");
     for (Column column = 0; column < COLUMN_COUNT; column++)
         if (diff->skipped[column])
-            add(page, "%s%s",
-                listed ? phrase_joint(listed, skipped, " and ") : "Not compared: ", column_name(column)),
-                listed++;
-    if (skipped) add(page, ", for lack of a histogram in `record` or because the sweep is too large.");
+            add(page, "%s%s", phrase_joint(listed++, skipped, " and "), column_name(column));
+    if (skipped)
+        add(page, diff->shared > MOST_CELLS_WITH_HISTOGRAMS ? ", since the sweep is so large."
+                                                            : ", for lack of a histogram in `record`.");
     if (page->line.length == 0) return;
     text_add_char(&page->out, '\n');
     end_line(page, "");

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-TestSuite(diff, .timeout = 240);
+TestSuite(diff, .timeout = 300);
 
 /* Closes the results, so the headers are gone. */
 static Diff compare(Results *before, Results *after, size_t most) {

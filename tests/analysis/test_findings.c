@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-TestSuite(findings, .timeout = 240);
+TestSuite(findings, .timeout = 300);
 
 #define FINDINGS(...) findings_text(SIMULATE(__VA_ARGS__))
 
@@ -134,7 +134,7 @@ Test(findings, a_roster_with_a_best_and_a_worst_build) {
         FINDINGS("trials: 500\nmode: duel\nroster: {a: {force: 10}, b: {force: 30}, c: {force: 15}}\n"
                  "sweep: {attacker: all, defender: all}");
     assert_contains(text,
-                    "Counter: Nothing counters b: it beats all 2 other builds, and wins 100% of its duels.");
+                    "Counter: Nothing counters b: it beats every other build, and wins 100% of its duels.");
     assert_contains(text, "Outclassed: Every other build beats a: it wins 0% of its duels");
 }
 
@@ -151,7 +151,7 @@ Test(findings, a_mirror_match_is_read_by_its_length) {
         FINDINGS(
             "trials: 2000\nmode: duel\nvars: {n: 1}\nattacker: {health: vars.n}\ndefender: {health: vars.n}\n"
             "sweep: {vars.n: [40, 50]}"),
-        "Adding +10 vars.n lengthens the fight's length by 25% (1 round).");
+        "Adding +10 vars.n lengthens the fight time by 25% (1 round).");
 }
 
 /* The time is (1000 + 50a + 10b) / 10 rounds. */

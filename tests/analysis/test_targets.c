@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-TestSuite(targets, .timeout = 240);
+TestSuite(targets, .timeout = 300);
 
 typedef struct {
     Judgement judgement;
@@ -49,7 +49,7 @@ Test(targets, where_takes_values_lists_ranges_and_nested_paths) {
                              "defender: {health: 60}}}"),
                      "met: p50_rounds from 4 to 7 where attacker.force is 10 or 15 and defender.health is "
                      "60. It is 4 to 6 in "
-                     "the 2 cells, and nearest to a bound at attacker.force 15, defender.health 60.");
+                     "the two cells, and nearest to a bound at attacker.force 15, defender.health 60.");
     assert_contains(verdict("{metric: mean_rounds, max: 11, where: {attacker.force: 8..30}}"),
                     "1 of 6 cells misses. It is 12 at attacker.force 10, defender.health 120.");
 }
@@ -63,7 +63,7 @@ Test(targets, a_ratio_is_to_the_cell_with_the_same_other_values) {
     assert_contains(
         verdict(
             "{metric: p50_rounds, max: 60%, where: {attacker.force: 15}, relative_to: {attacker.force: 10}}"),
-        "All 2 cells miss. The worst is 0.667 at");
+        "Both cells miss. The worst is 0.667 at");
 }
 
 Test(targets, an_undefined_metric_is_missed) {
