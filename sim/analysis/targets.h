@@ -1,6 +1,7 @@
 /* Balance targets: reading them from a scenario, and judging results against them. */
 #pragma once
 
+#include "analysis/estimate.h"
 #include "model/scenario.h"
 #include "plot/charts.h"
 #include "store/statistics.h"
@@ -62,6 +63,14 @@ typedef struct {
 bool targets_judge(const Targets *targets, Results *results, Judgement *judgements, Error *error);
 void targets_judge_cells(const Targets *targets, const ResultsHeader *header, const CellResult *cells,
                          Judgement *judgements);
+
+/* The same cell by cell, for a caller that keeps estimates of its own. `*reference` is the cell itself where
+ * the target is not relative. */
+bool target_covers(const Targets *targets, const Target *target, uint64_t cell, uint64_t *reference);
+Judgement judgement_begin(void);
+void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, Estimate own,
+                   Estimate reference);
+void judgement_finish(Judgement *judgement);
 
 bool targets_are_met(const Targets *targets, const Judgement *judgements);
 

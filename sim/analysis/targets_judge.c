@@ -56,6 +56,13 @@ static uint64_t reference_of(const Target *target, const Sweep *sweep, const siz
     return sweep_cell(sweep, moved);
 }
 
+bool target_covers(const Targets *targets, const Target *target, uint64_t cell, uint64_t *reference) {
+    size_t position[MAX_AXES];
+    sweep_position(&targets->sweep, cell, position);
+    *reference = reference_of(target, &targets->sweep, position);
+    return covers(target, &targets->sweep, position);
+}
+
 bool targets_need_cell(const Targets *targets, uint64_t cell) {
     size_t position[MAX_AXES];
     sweep_position(&targets->sweep, cell, position);
@@ -84,7 +91,7 @@ static double excess_of(const Target *target, double value) {
     return excess > knee ? UNDEFINED_DISTANCE - knee * knee / excess : excess;
 }
 
-/* Until `finish`, `distance` is the worst cell's excess, and `mean_distance` a sum. */
+/* Until judgement_finish, `distance` is the worst cell's excess, and `mean_distance` a sum. */
 static void add_cell(const Target *target, uint64_t cell, Outcome outcome, Estimate estimate,
                      Judgement *judgement) {
     double excess = outcome == OUTCOME_PENDING ? 0 : excess_of(target, estimate.value);
@@ -101,7 +108,15 @@ static void add_cell(const Target *target, uint64_t cell, Outcome outcome, Estim
     judgement->distance = excess;
 }
 
-static void finish(Judgement *judgement) {
+Judgement judgement_begin(void) { return (Judgement){.distance = -INFINITY, .least = NAN, .most = NAN}; }
+
+void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, Estimate own,
+                   Estimate reference) {
+    Estimate estimate = target->is_relative ? estimate_ratio(target->band.column, own, reference) : own;
+    add_cell(target, cell, outcome_of(&target->band, estimate), estimate, judgement);
+}
+
+void judgement_finish(Judgement *judgement) {
     const uint64_t *cells = judgement->cells;
     uint64_t finished = cells[OUTCOME_MET] + cells[OUTCOME_TOO_CLOSE] + cells[OUTCOME_MISSED];
     judgement->distance = fmax(judgement->distance, 0);
@@ -120,9 +135,8 @@ static bool judge_cell(Supply *supply, const Target *target, uint64_t index, uin
     }
     Column column = target->band.column;
     Estimate estimate = estimate_of(supply->header, cell, column);
-    if (target->is_relative)
-        estimate = estimate_ratio(column, estimate, estimate_of(supply->header, reference, column));
-    add_cell(target, index, outcome_of(&target->band, estimate), estimate, judgement);
+    judgement_add(judgement, target, index, estimate,
+                  target->is_relative ? estimate_of(supply->header, reference, column) : estimate);
     return true;
 }
 
@@ -149,12 +163,11 @@ static bool walk(const Targets *targets, const Target *relative, Supply *supply,
 }
 
 static bool judge(const Targets *targets, Supply *supply, Judgement *judgements) {
-    for (size_t i = 0; i < targets->count; i++)
-        judgements[i] = (Judgement){.distance = -INFINITY, .least = NAN, .most = NAN};
+    for (size_t i = 0; i < targets->count; i++) judgements[i] = judgement_begin();
     bool ok = targets->band_count == 0 || walk(targets, NULL, supply, judgements);
     for (size_t i = 0; ok && i < targets->count; i++) {
         if (targets->items[i].is_relative) ok = walk(targets, &targets->items[i], supply, judgements);
-        finish(&judgements[i]);
+        judgement_finish(&judgements[i]);
     }
     return ok;
 }
