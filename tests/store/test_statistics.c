@@ -35,6 +35,7 @@ Test(statistics, the_interval_of_a_mean_holds_95_percent_of_students_distributio
         cr_assert_float_eq(student_chance_within(mean_half_width(sqrt(count), count), count - 1), 0.95, 1e-6,
                            "%d", count);
     cr_assert(isnan(mean_half_width(1, 1)));
+    cr_assert_float_eq(mean_half_width(0x1p35, 0x1p70), 1.959964, 1e-6);
 }
 
 Test(statistics, a_percentile_is_the_first_bin_that_reaches_its_share_of_all_trials) {
