@@ -1,5 +1,6 @@
 /* A spreadsheet writes 1234.5 as 1,234.5 or 1.234,5, by its owner's language. Most cells tell which by
  * themselves. 1,500 and 1.500 do not, so they follow the rest of the file. */
+#include "base/names.h"
 #include "config/characters.h"
 #include "config/csv_cells.h"
 #include "config/number.h"
@@ -7,6 +8,8 @@
 #include <string.h>
 
 enum { POINT = 1, COMMA = 2, EITHER = POINT | COMMA };
+
+static const char *const NO_VALUE[] = {"n/a", "-", "--", "\u2013", "\u2014", "?"};
 
 static size_t count_digits(const char *at) { return strspn(at, "0123456789"); }
 
@@ -61,6 +64,9 @@ static bool check_unspoilt(const Node *value, Error *error) {
     if (*text == '#' || strncmp(text, "Err:", 4) == 0)
         return place_error(error, value->place,
                            "'%s' is a spreadsheet's error, not a value; mend the cell and save it again",
+                           text);
+    if (name_find(text, NO_VALUE, COUNT_OF(NO_VALUE)) >= 0)
+        return place_error(error, value->place, "'%s' is not a value; leave the cell empty for the default",
                            text);
     if (*text == '(' && count_digits(text + 1) &&
         strcmp(text + 1 + strspn(text + 1, "0123456789,.% "), ")") == 0)

@@ -43,6 +43,7 @@ typedef enum {
     NUMBER_OUT_OF_RANGE,
     NUMBER_DECIMAL_COMMA,
     NUMBER_BAD_GROUPS,
+    NUMBER_SPAN,
     NUMBER_DATE
 } NumberStatus;
 

@@ -187,10 +187,22 @@ static NumberStatus blame_separators(const char *start) {
     return is_last ? NUMBER_DECIMAL_COMMA : NUMBER_BAD_GROUPS;
 }
 
+/* 5-10 is nearly always meant as `from 5 to 10`, and hardly ever as -5. */
+static bool is_span(const char *at) {
+    NumberLiteral low, high;
+    if (number_scan(at, &low) != NUMBER_OK) return false;
+    at += low.length;
+    size_t dash = match_any(at, MINUS_SIGNS, COUNT_OF(MINUS_SIGNS));
+    if (!dash || number_scan(at + dash, &high) != NUMBER_OK || *skip_spaces(at + dash + high.length))
+        return false;
+    return number_compare(low.value, high.value) < 0 || (high.is_percent && number_to_double(low.value) > 1);
+}
+
 NumberStatus number_parse(const char *text, NumberLiteral *literal) {
     *literal = (NumberLiteral){.length = strlen(text)};
     const char *start = skip_spaces(text);
     if (is_date(start)) return NUMBER_DATE;
+    if (is_span(start)) return NUMBER_SPAN;
     size_t minus = match_any(start, MINUS_SIGNS, COUNT_OF(MINUS_SIGNS));
     start += minus + (*start == '+');
 
@@ -211,6 +223,9 @@ const char *number_problem(NumberStatus status) {
     case NUMBER_BAD_GROUPS:
         return "has separators that can be read two ways; write a number as 1000000 or 1234.5, and a list in "
                "brackets ([1, 2, 3])";
+    case NUMBER_SPAN:
+        return "could be a range or a subtraction; write a roll as dice (1d6+4), an axis as 5..10, and a "
+               "subtraction with spaces (5 - 10)";
     case NUMBER_DATE:
         return "looks like a date or a time; if a spreadsheet changed it, format the cell as text and type "
                "the "

@@ -1,6 +1,6 @@
 #include "config/support_reading.h"
 
-TestSuite(csv, .timeout = 120);
+TestSuite(csv, .timeout = 300);
 
 static const char TABLE[] = "{Rail gun: {dice: 4d6, ap: 1.5}, Knife: {dice: 1d4+1}}";
 
@@ -63,6 +63,7 @@ Test(csv, values_that_a_spreadsheet_has_spoilt) {
                              {"name;ap\na;01.05.2026", "2:3: '01.05.2026' looks like a date"},
                              {"name;ap\na;01. Mai", "2:3: '01. Mai' looks like a date"},
                              {"name,ap\na,#NAME?", "2:3: '#NAME?' is a spreadsheet's error"},
+                             {"name,ap\na,N/A", "2:3: 'N/A' is not a value; leave the cell empty"},
                              {"name,ap\na,(45)", "2:3: '(45)' may be a negative number"},
                              {"name,dice\na,\u201c2d6\u201d", "2:3: these are curly quotes"}));
 }

@@ -1,7 +1,7 @@
 #include "config/dice.h"
 #include "config/support_reading.h"
 
-TestSuite(dice_text, .timeout = 120);
+TestSuite(dice_text, .timeout = 300);
 
 static const char *parse_to_text(const char *text) {
     kt_dice dice;

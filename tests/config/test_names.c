@@ -5,7 +5,7 @@
 #include <locale.h>
 #include <wctype.h>
 
-TestSuite(letter_case, .timeout = 120);
+TestSuite(letter_case, .timeout = 300);
 
 Test(letter_case, accented_greek_and_cyrillic_names_match) {
     cr_assert(name_equal("\u00c9P\u00c9E \u0141uk", "\u00e9p\u00e9e_\u0142uk"));

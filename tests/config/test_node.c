@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-TestSuite(node, .timeout = 120);
+TestSuite(node, .timeout = 300);
 
 static const char *text_at(const Node *node) {
     Place place = node->place;

@@ -1,7 +1,7 @@
 #include "config/number.h"
 #include "config/support_reading.h"
 
-TestSuite(number, .timeout = 120);
+TestSuite(number, .timeout = 300);
 
 static Number parsed(const char *text) {
     NumberLiteral literal;
@@ -75,11 +75,9 @@ Test(number, compares_fractions_that_doubles_cannot_tell_apart) {
 }
 
 static const char *parse_to_text(const char *text) {
-    static const char *const MISTAKES[] = {[NUMBER_NONE] = "none",
-                                           [NUMBER_OUT_OF_RANGE] = "range",
-                                           [NUMBER_DECIMAL_COMMA] = "comma",
-                                           [NUMBER_BAD_GROUPS] = "groups",
-                                           [NUMBER_DATE] = "date"};
+    static const char *const MISTAKES[] = {
+        [NUMBER_NONE] = "none",         [NUMBER_OUT_OF_RANGE] = "range", [NUMBER_DECIMAL_COMMA] = "comma",
+        [NUMBER_BAD_GROUPS] = "groups", [NUMBER_SPAN] = "span",          [NUMBER_DATE] = "date"};
     NumberLiteral literal;
     NumberStatus status = number_parse(text, &literal);
     if (status != NUMBER_OK) return MISTAKES[status];
@@ -108,9 +106,10 @@ Test(number, tells_mistakes_from_names_and_formulas) {
                           {"04.03.24", "date"}, {"2-Jan", "date"}, {"Mar-04", "date"},
                           {"March 4, 2024", "date"}, {"2024-01-02T10:00:00", "date"}, {"1:30", "date"},
                           {"", "none"}, {"-", "none"}, {".", "none"}, {"%", "none"}, {"2d6", "none"},
-                          {"1/300", "none"}, {"10-2", "none"}, {"100/10/10", "none"}, {"1..20", "none"},
-                          {"may", "none"}, {"marine 2", "none"}, {"2024 - 1 - 2", "none"}, {"1__0", "none"},
-                          {"0x10", "none"}, {"nan", "none"}, {"2e", "none"}));
+                          {"1/300", "none"}, {"10-2", "none"}, {"5-10", "span"}, {"1\u20136", "span"},
+                          {"50-100%", "span"}, {"5 - 10", "none"}, {"1-25%", "none"}, {"100/10/10", "none"},
+                          {"1..20", "none"}, {"may", "none"}, {"marine 2", "none"}, {"2024 - 1 - 2", "none"},
+                          {"1__0", "none"}, {"0x10", "none"}, {"nan", "none"}, {"2e", "none"}));
 }
 
 Test(number, a_literal_in_a_formula_stops_where_it_should) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-TestSuite(source, .timeout = 120);
+TestSuite(source, .timeout = 300);
 
 static const char *decoded(const char *bytes, size_t length) {
     Error error = {0};

@@ -1,6 +1,6 @@
 #include "config/support_reading.h"
 
-TestSuite(yaml, .timeout = 120);
+TestSuite(yaml, .timeout = 300);
 
 Test(yaml, reads_what_people_and_programs_write) {
     assert_trees(

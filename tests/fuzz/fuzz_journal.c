@@ -43,7 +43,7 @@ static void make_sample(const char *text, Sample *sample) {
     for (uint64_t shares = 2; block->pending; shares = 1) {
         Tile tile = {.seconds = 100};
         TileResult result = {0};
-        block_deal(block, shares, &tile);
+        block_deal(block, shares, UINT64_MAX, &tile);
         worker_do(worker, &tile, NULL, &result);
         require(!result.failed && block_accept(block, &tile, &result), "the sample runs",
                 result.error.message);
