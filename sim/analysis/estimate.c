@@ -135,10 +135,10 @@ static Interval interval_of_percentile(const ResultsHeader *header, const CellRe
     return interval;
 }
 
-Estimate estimate_of(const ResultsHeader *header, const CellResult *cell, Column column) {
+MetricEstimate estimate_of(const ResultsHeader *header, const CellResult *cell, Column column) {
     double value = cell->summary[column];
     Interval interval = {value, value};
-    if (isnan(value) || is_exact(cell)) return (Estimate){value, interval};
+    if (isnan(value) || is_exact(cell)) return (MetricEstimate){value, interval};
     switch (metric_kind(column)) {
     case METRIC_AS_STATED: break;
     case METRIC_CHANCE: interval = wilson_interval(value, cell->summary[COLUMN_TRIALS], Z_95); break;
@@ -149,19 +149,19 @@ Estimate estimate_of(const ResultsHeader *header, const CellResult *cell, Column
         interval = (Interval){sqrt(interval.lo), sqrt(interval.hi)};
         break;
     }
-    return (Estimate){value, interval};
+    return (MetricEstimate){value, interval};
 }
 
 /* The two margins add in quadrature on a logarithmic scale. A percentile moves by whole rounds, so there the
  * extremes are taken. */
-Estimate estimate_ratio(Column column, Estimate above, Estimate below) {
-    if (isnan(above.value) || !(below.value > 0)) return (Estimate){NAN, {NAN, NAN}};
+MetricEstimate estimate_ratio(Column column, MetricEstimate above, MetricEstimate below) {
+    if (isnan(above.value) || !(below.value > 0)) return (MetricEstimate){NAN, {NAN, NAN}};
     double ratio = above.value / below.value;
     if (metric_kind(column) == METRIC_PERCENTILE || above.value == 0) {
         double hi = above.interval.hi > 0 ? above.interval.hi / below.interval.lo : 0;
-        return (Estimate){ratio, {above.interval.lo / below.interval.hi, hi}};
+        return (MetricEstimate){ratio, {above.interval.lo / below.interval.hi, hi}};
     }
     double down = hypot(log(above.interval.lo / above.value), log(below.interval.hi / below.value));
     double up = hypot(log(above.interval.hi / above.value), log(below.interval.lo / below.value));
-    return (Estimate){ratio, {ratio * exp(-down), ratio * exp(up)}};
+    return (MetricEstimate){ratio, {ratio * exp(-down), ratio * exp(up)}};
 }

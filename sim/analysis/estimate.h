@@ -30,9 +30,9 @@ Sample sample_of_chance(double share, const CellResult *cell);
 typedef struct {
     double value;      /* NaN if undefined */
     Interval interval; /* 95% */
-} Estimate;
+} MetricEstimate;
 
-Estimate estimate_of(const ResultsHeader *header, const CellResult *cell, Column column);
+MetricEstimate estimate_of(const ResultsHeader *header, const CellResult *cell, Column column);
 
 /* Of two cells' estimates of one column, taken as independent. */
-Estimate estimate_ratio(Column column, Estimate above, Estimate below);
+MetricEstimate estimate_ratio(Column column, MetricEstimate above, MetricEstimate below);

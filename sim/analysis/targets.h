@@ -68,8 +68,8 @@ void targets_judge_cells(const Targets *targets, const ResultsHeader *header, co
  * the target is not relative. */
 bool target_covers(const Targets *targets, const Target *target, uint64_t cell, uint64_t *reference);
 Judgement judgement_begin(void);
-void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, Estimate own,
-                   Estimate reference);
+void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, MetricEstimate own,
+                   MetricEstimate reference);
 void judgement_finish(Judgement *judgement);
 
 bool targets_are_met(const Targets *targets, const Judgement *judgements);

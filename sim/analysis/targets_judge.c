@@ -72,7 +72,7 @@ bool targets_need_cell(const Targets *targets, uint64_t cell) {
     return false;
 }
 
-static Outcome outcome_of(const TargetBand *band, Estimate estimate) {
+static Outcome outcome_of(const TargetBand *band, MetricEstimate estimate) {
     double min = band->min * (1 - BOUND_SLACK), max = band->max * (1 + BOUND_SLACK);
     if (isnan(estimate.value) || estimate.interval.hi < min || estimate.interval.lo > max)
         return OUTCOME_MISSED;
@@ -92,7 +92,7 @@ static double excess_of(const Target *target, double value) {
 }
 
 /* Until judgement_finish, `distance` is the worst cell's excess, and `mean_distance` a sum. */
-static void add_cell(const Target *target, uint64_t cell, Outcome outcome, Estimate estimate,
+static void add_cell(const Target *target, uint64_t cell, Outcome outcome, MetricEstimate estimate,
                      Judgement *judgement) {
     double excess = outcome == OUTCOME_PENDING ? 0 : excess_of(target, estimate.value);
     judgement->cells[outcome]++;
@@ -110,9 +110,9 @@ static void add_cell(const Target *target, uint64_t cell, Outcome outcome, Estim
 
 Judgement judgement_begin(void) { return (Judgement){.distance = -INFINITY, .least = NAN, .most = NAN}; }
 
-void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, Estimate own,
-                   Estimate reference) {
-    Estimate estimate = target->is_relative ? estimate_ratio(target->band.column, own, reference) : own;
+void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, MetricEstimate own,
+                   MetricEstimate reference) {
+    MetricEstimate estimate = target->is_relative ? estimate_ratio(target->band.column, own, reference) : own;
     add_cell(target, cell, outcome_of(&target->band, estimate), estimate, judgement);
 }
 
@@ -130,11 +130,11 @@ static bool judge_cell(Supply *supply, const Target *target, uint64_t index, uin
         cell && target->is_relative ? fetch(supply, THE_REFERENCE, reference_index) : cell;
     if (!reference) return false;
     if (cell_result_status(cell) == STATUS_PENDING || cell_result_status(reference) == STATUS_PENDING) {
-        add_cell(target, index, OUTCOME_PENDING, (Estimate){NAN, {NAN, NAN}}, judgement);
+        add_cell(target, index, OUTCOME_PENDING, (MetricEstimate){NAN, {NAN, NAN}}, judgement);
         return true;
     }
     Column column = target->band.column;
-    Estimate estimate = estimate_of(supply->header, cell, column);
+    MetricEstimate estimate = estimate_of(supply->header, cell, column);
     judgement_add(judgement, target, index, estimate,
                   target->is_relative ? estimate_of(supply->header, reference, column) : estimate);
     return true;

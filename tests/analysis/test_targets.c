@@ -159,16 +159,16 @@ Test(targets, cells_in_memory_are_judged_without_the_tune_axes) {
     scenario_free(scenario);
 }
 
-static Estimate read_estimate(Results *results, uint64_t index, Column column) {
+static MetricEstimate read_estimate(Results *results, uint64_t index, Column column) {
     CellResult cell;
     cell_result_init(&cell, results_header(results));
     cr_assert(results_read(results, index, ALL_ARRAYS, &cell, &(Error){0}));
-    Estimate estimate = estimate_of(results_header(results), &cell, column);
+    MetricEstimate estimate = estimate_of(results_header(results), &cell, column);
     cell_result_free(&cell);
     return estimate;
 }
 
-static bool holds(Estimate estimate, double truth) {
+static bool holds(MetricEstimate estimate, double truth) {
     return estimate.interval.lo <= truth && truth <= estimate.interval.hi;
 }
 
@@ -184,8 +184,8 @@ Test(targets, intervals_and_ratios_cover_the_exact_values) {
         double truth = read_estimate(exact, 0, COLUMNS[i]).value;
         int held = 0, ratios_held = 0;
         for (uint64_t seed = 0; seed < 800; seed += 2) {
-            Estimate one = read_estimate(sampled, seed, COLUMNS[i]),
-                     other = read_estimate(sampled, seed + 1, COLUMNS[i]);
+            MetricEstimate one = read_estimate(sampled, seed, COLUMNS[i]),
+                           other = read_estimate(sampled, seed + 1, COLUMNS[i]);
             held += holds(one, truth);
             ratios_held += holds(estimate_ratio(COLUMNS[i], one, other), 1);
         }
@@ -206,7 +206,7 @@ Test(targets, the_interval_of_rounds_to_win_covers) {
                  "defender: {aim: 50%%, force: 60}\nsweep: {seed: 1..400}");
     int held = 0;
     for (uint64_t seed = 0; seed < 400; seed++) {
-        Estimate estimate = read_estimate(results, seed, COLUMN_MEAN_ROUNDS_TO_WIN);
+        MetricEstimate estimate = read_estimate(results, seed, COLUMN_MEAN_ROUNDS_TO_WIN);
         held += holds(estimate, 4.0 / 3);
         cr_assert_lt(estimate.interval.hi - estimate.interval.lo, 0.2);
     }
