@@ -41,9 +41,13 @@ bool name_equal(const char *a, const char *b) {
     return !a[i] && !b[i];
 }
 
+static void fold_all(const char *name, char *folded) {
+    for (size_t i = 0; name[i]; i++) folded[i] = fold(name, i);
+}
+
 char *name_canonical(Arena *arena, const char *name) {
     char *canonical = arena_alloc(arena, strlen(name) + 1, 1);
-    for (size_t i = 0; name[i]; i++) canonical[i] = fold(name, i);
+    fold_all(name, canonical);
     return canonical;
 }
 
@@ -64,9 +68,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
         const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            row[j] =
-                least(least(row[j - 1], above[j]) + 1, above[j - 1] + (fold(a, i - 1) != fold(b, j - 1)));
-            if (i > 1 && j > 1 && fold(a, i - 1) == fold(b, j - 2) && fold(a, i - 2) == fold(b, j - 1))
+            row[j] = least(least(row[j - 1], above[j]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 row[j] = least(row[j], two_above[j - 2] + 1);
         }
     }
@@ -76,11 +79,13 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void name_consider(NearName *near, const char *candidate) {
     size_t wanted_length = strlen(near->wanted), length = strlen(candidate);
     if (wanted_length > LONGEST_COMPARED || length > LONGEST_COMPARED) return;
-    size_t distance = edit_distance(near->wanted, wanted_length, candidate, length);
+    char wanted[LONGEST_COMPARED + 1] = {0}, folded[LONGEST_COMPARED + 1] = {0};
+    fold_all(near->wanted, wanted);
+    fold_all(candidate, folded);
+    size_t distance = edit_distance(wanted, wanted_length, folded, length);
     size_t shorter = least(wanted_length, length), gap = wanted_length + length - 2 * shorter;
     bool is_typo = distance <= (wanted_length + 2) / 3 && distance < wanted_length;
-    bool is_abbreviation =
-        shorter >= SHORTEST_PART && distance == gap && fold(candidate, 0) == fold(near->wanted, 0);
+    bool is_abbreviation = shorter >= SHORTEST_PART && distance == gap && *folded == *wanted;
     if ((is_typo || is_abbreviation) && (!near->best || distance < near->distance)) {
         near->best = candidate;
         near->distance = distance;

@@ -2,6 +2,7 @@
 # own, by clang. What they learn is kept in its folder for the next time, and so is any input that fails.
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(BUILD)/fuzz
+FUZZ_CFLAGS := -O1 -g -Wno-pass-failed -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=tests/fuzz/unguided.txt
 FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 
 FUZZ_SEEDS_scenario := $(wildcard configs/*.yaml configs/starters/*.yaml tests/cases/*.yaml)
@@ -16,7 +17,7 @@ fuzz: $(FUZZ_NAMES:%=fuzz-%)
 
 fuzz-programs:
 	@$(MAKE) --no-print-directory BUILD=$(FUZZ_BUILD) CC=clang MPI=0 SANITIZE=1 WARNINGS= \
-		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link -Wno-pass-failed' $(FUZZ_NAMES:%=$(FUZZ_BUILD)/fuzz_%)
+		CFLAGS='$(FUZZ_CFLAGS)' $(FUZZ_NAMES:%=$(FUZZ_BUILD)/fuzz_%)
 
 $(FUZZ_NAMES:%=fuzz-%): fuzz-%: fuzz-programs
 	@mkdir -p $(FUZZ_BUILD)/corpus/$*
