@@ -89,12 +89,15 @@ static double hidden_spread(const Bins *bins) {
     return (double)(bins->width - 1) / (double)bins->per_unit / 2;
 }
 
+/* The hits of one fight are not independent: a long fight gets past the outer pools, and a short one does
+ * not. So a fight counts as one value at most. */
 static Sample sample_of_damage(const ResultsHeader *header, const CellResult *cell, Column column) {
     const Bins *bins = &header->damage_bins;
     const double *counts = cell->arrays[METRICS[column].array];
     Moments moments = moments_of(counts && header->is_duel ? counts + bins->count : counts, bins);
     return (Sample){cell->summary[column], sqrt(moments.second) + hidden_spread(bins),
-                    counts && is_exact(cell) ? INFINITY : moments.count, 1 / (double)bins->per_unit};
+                    counts && is_exact(cell) ? INFINITY : fmin(moments.count, cell->summary[COLUMN_TRIALS]),
+                    1 / (double)bins->per_unit};
 }
 
 static Sample sample_of_variance(const ResultsHeader *header, const CellResult *cell) {

@@ -6,7 +6,7 @@
 enum { MOST_OTHERS_NAMED = 5, MOST_TURNS_NAMED = 3 };
 
 /* As Changes. A step stands out if it is at least LEAST_JUMP and, for its width, JUMP_RATIO times a step
- * beside it. A step of GREAT_JUMP in time counts whatever lies beside it. */
+ * beside it. A step of GREAT_JUMP in time counts unless one beside it is steeper. */
 static const double LEAST_JUMP = 0.08, JUMP_RATIO = 2, GREAT_JUMP = 0.35;
 
 typedef struct {
@@ -26,14 +26,15 @@ static double jump_at(const Grid *grid, const Axis *axis, Line line, size_t step
     double sure = fabs(change.size) - change.noise;
     if (!change.is_known || !(sure >= LEAST_JUMP)) return 0;
     if (grid_is_timed(grid) && isnan(from->median_rounds) && isnan(to->median_rounds)) return 0;
-    if (grid_is_timed(grid) && sure >= GREAT_JUMP) return fabs(change.size);
-    size_t dwarfed = 0;
+    size_t dwarfed = 0, steeper = 0;
     for (size_t other = step ? step - 1 : step + 1; other <= step + 1 && other + 1 < axis->count;
          other += 2) {
         Change beside = change_between(grid, line_at(line, other), line_at(line, other + 1));
         double most = beside.is_identical ? 0 : fabs(beside.size) + beside.noise;
+        steeper += fabs(beside.size) / width_of(axis, other) > fabs(change.size) / width_of(axis, step);
         dwarfed += sure / width_of(axis, step) >= JUMP_RATIO * most / width_of(axis, other);
     }
+    if (grid_is_timed(grid) && sure >= GREAT_JUMP && steeper == 0) return fabs(change.size);
     /* A chance flattens as it nears 0 or 100%, so there one flat neighbour is no sign of a jump. */
     return dwarfed >= (grid_is_timed(grid) ? 1 : 2) ? fabs(change.size) : 0;
 }
@@ -105,7 +106,7 @@ static void find_jumps(Finder *finder, size_t axis) {
         }
     }
     const Jumps *chosen = &jumps[best];
-    if (chosen->settings == 0) return;
+    if ((double)chosen->settings < RARE_AMONG_SETTINGS * (double)lines) return;
     say(finder, "From %s ", own->path);
     say_value(finder, axis, best);
     say(finder, " to ");
@@ -168,7 +169,7 @@ static void find_turns(Finder *finder, size_t axis) {
     for (size_t i = 0; i < (count > MOST_TURNS_NAMED ? 1 : count); i++) {
         const Point *before = line_at(turns[i].line, turns[i].before),
                     *after = line_at(turns[i].line, turns[i].after);
-        say(finder, "%s", i ? "; " : count > MOST_TURNS_NAMED ? ". For one, it is " : ": ");
+        say(finder, "%s", i ? "; " : count > MOST_TURNS_NAMED ? ". For example, " : ": ");
         say_between(finder, axis, turns[i].before, turns[i].after);
         say_setting(finder, " at ", before, 1u << axis);
         say(finder, " (%s%s, then %s)", i ? "" : "the attacker wins ", phrase_percent(before->won).text,

@@ -34,6 +34,7 @@ static Span span_of(const Grid *grid, size_t axis) {
 
 static void say_sameness(Finder *finder, const Span *span) {
     say(finder, ": %s ", measure_name(finder->grid));
+    if (grid_is_timed(finder->grid)) say(finder, "in %s ", time_unit_name(finder->grid, 0));
     if (span->is_identical) {
         say(finder, "is exactly the same");
     } else {
@@ -147,7 +148,7 @@ static bool report_flat_everywhere(Finder *finder, const Steps *steps) {
         if (run && steps->known[step] < settings) settings = steps->known[step];
     }
     if (flat == 0) return false;
-    size_t named = stretches < MOST_STRETCHES_NAMED ? stretches : MOST_STRETCHES_NAMED, step = 0;
+    size_t named = stretches <= MOST_STRETCHES_NAMED + 1 ? stretches : MOST_STRETCHES_NAMED, step = 0;
     say(finder, "Raising %s buys nothing ", finder->grid->sweep.axes[steps->axis].path);
     for (; listed < named; listed++) {
         while (!is_flat_everywhere(steps, step)) step++;
@@ -156,8 +157,7 @@ static bool report_flat_everywhere(Finder *finder, const Steps *steps) {
         say(finder, "%s", phrase_joint(listed, named + (stretches > named), " or "));
         say_stretch(finder, steps->axis, first, step);
     }
-    if (stretches > named)
-        say(finder, " or in %zu more stretch%s", stretches - named, stretches - named > 1 ? "es" : "");
+    if (stretches > named) say(finder, " or in %zu more stretches", stretches - named);
     say(finder, ": %s stays the same", measure_name(finder->grid));
     say_settings(finder, settings, settings);
     if (flat > 2)
@@ -167,9 +167,10 @@ static bool report_flat_everywhere(Finder *finder, const Steps *steps) {
     return true;
 }
 
-/* The settings in which every step from `first` to `last` is flat. Gives the start of one. */
+/* The settings in which every step from `first` to `last` is flat. Gives the start of one, and whether the
+ * fight is a foregone conclusion in all. */
 static const Point *gather_flat(const Grid *grid, const Steps *steps, size_t first, size_t last,
-                                Region *region) {
+                                Region *region, bool *is_foregone) {
     const Point *point = NULL;
     for (size_t i = 0, lines = grid_line_count(grid, steps->axis); i < lines; i++) {
         Line line = grid_line(grid, steps->axis, i);
@@ -178,6 +179,7 @@ static const Point *gather_flat(const Grid *grid, const Steps *steps, size_t fir
         while (step < last && steps->is_flat[step]) step++;
         if (step < last) continue;
         if (!point) point = line_at(line, first);
+        *is_foregone &= fabs(line_at(line, first)->won - round(point->won)) < NEGLIGIBLE / 2;
         region_add(region, (uint64_t)(line.first - grid->points));
     }
     return point;
@@ -191,18 +193,26 @@ static void report_flat_somewhere(Finder *finder, const Steps *steps, size_t idl
         if (step == 0 || steps->flat[step] > steps->flat[first]) first = step, last = step + 1;
     if (steps->flat[first] == 0) return;
     Region region = region_make(&grid->sweep, 1u << steps->axis);
-    const Point *point = gather_flat(grid, steps, first, last, &region);
-    if (point) {
+    bool is_foregone = !grid_is_timed(grid);
+    const Point *point = gather_flat(grid, steps, first, last, &region, &is_foregone);
+    if (point && (double)region.count >= RARE_AMONG_SETTINGS * (double)lines) {
         say(finder, "Raising %s ", grid->sweep.axes[steps->axis].path);
         say_stretch(finder, steps->axis, first, last);
         say(finder, " buys nothing");
         say_settings(finder, region.count, lines);
         if (!region_describe(&region, &finder->sentence))
             say_setting(finder, ", such as ", point, 1u << steps->axis);
-        say(finder, ": %s stays %s", measure_name(grid), region.count > 1 ? "the same" : "at ");
-        if (region.count == 1) say_score(finder, point, 3);
-        finder_keep(finder, FINDING_NO_GAIN,
-                    (idle_lines ? 0.3 : 0) + 0.3 * (double)region.count / (double)lines, point->cell);
+        say(finder, ": %s stays ", measure_name(grid));
+        if (is_foregone) {
+            say(finder, "at about %.0f%%", 100 * round(point->won));
+        } else if (region.count == 1) {
+            say(finder, "at ");
+            say_score(finder, point, 3);
+        } else {
+            say(finder, "the same");
+        }
+        double weight = (idle_lines ? 0.3 : 0) + 0.3 * (double)region.count / (double)lines;
+        finder_keep(finder, FINDING_NO_GAIN, is_foregone ? 0 : weight, point->cell);
     }
     region_free(&region);
 }
@@ -227,6 +237,7 @@ void find_flat_stretches(Finder *finder, size_t axis) {
         }
         idle_lines += flat + 1 == count;
     }
+    if ((double)idle_lines < RARE_AMONG_SETTINGS * (double)grid_line_count(grid, axis)) idle_lines = 0;
     if (!report_flat_everywhere(finder, &steps)) report_flat_somewhere(finder, &steps, idle_lines);
 }
 

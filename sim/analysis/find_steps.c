@@ -11,11 +11,21 @@ static const double MOST_NOISE_FOR_A_RATE = 0.25;
 /* Settings are told apart only if one's worth is this many times another's. */
 static const double NOTABLE_RATIO = 1.3;
 
+/* As a Change. */
+static const double NOTABLE_TURN = 0.05;
+
 /* A Change for each step, from end to end of a line. */
 typedef struct {
     double size, noise;
     const Point *point;
 } Slope;
+
+/* A value whose score lies beyond those of both ends of its line, by at least `depth` as a Change. */
+typedef struct {
+    double depth;
+    size_t values[3]; /* the first, the turn and the last */
+    Line line;
+} Turning;
 
 typedef struct {
     size_t axis;
@@ -23,7 +33,9 @@ typedef struct {
     size_t lines, up, down;
     bool leaves_some_out;
     Slope mean, least, most;
-    double time; /* the mean change in rounds or seconds */
+    double time;     /* the mean change in rounds or seconds */
+    size_t turned;   /* lines that turn back */
+    Turning turning; /* the sharpest */
 } Worth;
 
 /* The gap between the values where they are evenly spaced, and otherwise a round number near the least gap.
@@ -35,6 +47,18 @@ static double step_of(const Axis *axis) {
         most = fmax(most, axis->numbers[i] - axis->numbers[i - 1]);
     }
     return most - least < 1e-9 * most ? most : pow(10, floor(log10(least) + 1e-9));
+}
+
+static Turning find_turning(const Grid *grid, Line line, size_t first, size_t last) {
+    Turning turning = {0};
+    for (size_t value = first + 1; value < last; value++) {
+        Change there = change_between(grid, line_at(line, first), line_at(line, value));
+        Change back = change_between(grid, line_at(line, value), line_at(line, last));
+        double depth = fmin(fabs(there.size) - there.noise, fabs(back.size) - back.noise);
+        if (there.size * back.size < 0 && depth > turning.depth)
+            turning = (Turning){depth, {first, value, last}, line};
+    }
+    return turning;
 }
 
 static void add_line(const Grid *grid, Line line, Worth *worth) {
@@ -50,6 +74,9 @@ static void add_line(const Grid *grid, Line line, Worth *worth) {
     Slope slope = {change.size / steps, change.noise / steps, from};
     if (worth->lines == 0 || slope.size < worth->least.size) worth->least = slope;
     if (worth->lines == 0 || slope.size > worth->most.size) worth->most = slope;
+    Turning turning = find_turning(grid, line, first, last);
+    worth->turned += turning.depth > NOTABLE_TURN;
+    if (turning.depth > worth->turning.depth) worth->turning = turning;
     worth->lines++;
     worth->up += change_sign(change) > 0;
     worth->down += change_sign(change) < 0;
@@ -103,9 +130,32 @@ static void report_both_ways(Finder *finder, const Worth *worth) {
     finder_keep(finder, FINDING_STEP, 1, worth->most.point->cell);
 }
 
+/* Then an average step would mislead. */
+static bool turns_back(const Worth *worth) { return worth->turned > 0 && 2 * worth->turned >= worth->lines; }
+
+static void report_turning(Finder *finder, const Worth *worth) {
+    const Turning *turning = &worth->turning;
+    const Point *turn = line_at(turning->line, turning->values[1]);
+    say(finder, "The effect of %s turns back", finder->grid->sweep.axes[worth->axis].path);
+    say_settings(finder, worth->turned, worth->lines);
+    say_setting(finder, worth->turned > 1 ? ", most at " : ", at ", turn, 1u << worth->axis);
+    say(finder, ": %s is ", measure_name(finder->grid));
+    for (size_t i = 0; i < COUNT_OF(turning->values); i++) {
+        say(finder, "%s", phrase_joint(i, COUNT_OF(turning->values), " and "));
+        say_score(finder, line_at(turning->line, turning->values[i]), 3);
+        say(finder, " at ");
+        say_value(finder, worth->axis, turning->values[i]);
+    }
+    finder_keep(finder, FINDING_STEP, 1, turn->cell);
+}
+
 static void report_worth(Finder *finder, const Worth *worth) {
     const Grid *grid = finder->grid;
     const Axis *axis = &grid->sweep.axes[worth->axis];
+    if (turns_back(worth)) {
+        report_turning(finder, worth);
+        return;
+    }
     if (worth->up && worth->down) {
         report_both_ways(finder, worth);
         return;
@@ -125,7 +175,8 @@ static void report_worth(Finder *finder, const Worth *worth) {
 }
 
 static bool suits_a_rate(const Worth *worth) {
-    return !(worth->up && worth->down) && worth->mean.noise < MOST_NOISE_FOR_A_RATE * fabs(worth->mean.size);
+    return !turns_back(worth) && !(worth->up && worth->down) &&
+           worth->mean.noise < MOST_NOISE_FOR_A_RATE * fabs(worth->mean.size);
 }
 
 /* A unit is 1 of a whole-numbered axis, and otherwise its step. */

@@ -6,6 +6,9 @@
 #include "analysis/phrases.h"
 #include "analysis/region.h"
 
+/* What holds in under this share of the settings is not worth a sentence. */
+#define RARE_AMONG_SETTINGS 0.02
+
 typedef struct {
     const Grid *grid;
     Findings *findings;

@@ -29,15 +29,27 @@ Test(findings, an_even_slope_has_a_worth_and_no_breakpoint) {
         "Worth: On average, each +10 defender.health lengthens the kill time by 7.2% (1 round).\n");
 }
 
+Test(findings, an_effect_that_turns_back_or_cuts_both_ways_has_no_one_worth) {
+    const char *text = FINDINGS(
+        "engine: exact\nvars: {n: 0}\ndefender: {health: 40 + 10 * abs(vars.n - 2)}\nsweep: {vars.n: 0..5}");
+    assert_contains(text, "Worth: The effect of vars.n turns back: the kill time is 6 rounds at 0, 4 rounds "
+                          "at 2 and 7 rounds at 5.");
+    text = FINDINGS("engine: exact\nvars: {n: 0, way: 1}\ndefender: {health: 100 + 10 * vars.n * vars.way}\n"
+                    "sweep: {vars.n: 0..1, way: {up: {}, down: {vars.way: -1}}}");
+    assert_contains(text, "Each +1 vars.n lengthens the kill time by 10% at way up, but shortens the kill "
+                          "time by 10% at way down.");
+    assert_lacks(text, "On average, each");
+}
+
 Test(findings, small_steps_that_add_up_do_not_buy_nothing) {
     assert_lacks(FINDINGS("engine: exact\nattacker: {dice: 1d20}\nsweep: {defender.health: 300..330}"),
                  "No gain");
 }
 
 Test(findings, an_axis_that_does_nothing) {
-    cr_assert_str_eq(
-        FINDINGS("trials: 500\nattacker: {aim: 50%%}\nsweep: {attacker.charm: 0..5}"),
-        "No gain: Raising attacker.charm from 0 to 5 buys nothing: the kill time is exactly the same.\n");
+    cr_assert_str_eq(FINDINGS("trials: 500\nattacker: {aim: 50%%}\nsweep: {attacker.charm: 0..5}"),
+                     "No gain: Raising attacker.charm from 0 to 5 buys nothing: the kill time in rounds is "
+                     "exactly the same.\n");
 }
 
 /* The same fight on other dice: 200 trials cannot show that it is the same, and 400,000 can. */
@@ -45,7 +57,7 @@ Test(findings, buying_nothing_needs_evidence) {
     const char *scenario = "attacker: {aim: 50%}\nvars: {n: 1}\nseed: vars.n\nsweep: {vars.n: 1..3}";
     cr_assert_str_eq(FINDINGS("trials: 200\n%s", scenario), "");
     assert_contains(FINDINGS("trials: 400000\n%s", scenario),
-                    "buys nothing: the kill time moves by at most 0.");
+                    "buys nothing: the kill time in rounds moves by at most 0.");
 }
 
 Test(findings, a_stat_that_is_idle_in_some_settings) {

@@ -191,7 +191,7 @@ Test(targets, intervals_and_ratios_cover_the_exact_values) {
         }
         const char *name = column_name(COLUMNS[i]);
         cr_assert(held >= 364 && ratios_held >= 364, "%s: %d and %d", name, held, ratios_held);
-        if (metric_kind(COLUMNS[i]) != METRIC_PERCENTILE)
+        if (metric_kind(COLUMNS[i]) != METRIC_PERCENTILE && COLUMNS[i] != COLUMN_MEAN_HIT_DAMAGE)
             cr_assert(held < 396 && ratios_held < 396, "%s is too wide", name);
     }
     results_close(exact);
@@ -210,6 +210,23 @@ Test(targets, the_interval_of_rounds_to_win_covers) {
         held += holds(estimate, 4.0 / 3);
         cr_assert_lt(estimate.interval.hi - estimate.interval.lo, 0.2);
     }
+    cr_assert_geq(held, 364);
+    results_close(results);
+}
+
+/* Only the long fights get through the outer pool, so hits taken one by one would give a third of the true
+ * margin. */
+Test(targets, the_interval_of_hit_damage_covers_where_the_hits_of_a_fight_go_together) {
+    Results *results =
+        simulate("ruleset: sox\nmode: duel\ntrials: 200\nattacker: {weapon: rifle, rank: 8}\n"
+                 "defender: {tech_armor: 450, con: 2000, weapon: rifle, hit_chance: 5%, rank: 5}\n"
+                 "sweep: {seed: 1..800}");
+    int held = 0;
+    for (uint64_t seed = 0; seed < 800; seed += 2)
+        held +=
+            holds(estimate_ratio(COLUMN_MEAN_HIT_DAMAGE, read_estimate(results, seed, COLUMN_MEAN_HIT_DAMAGE),
+                                 read_estimate(results, seed + 1, COLUMN_MEAN_HIT_DAMAGE)),
+                  1);
     cr_assert_geq(held, 364);
     results_close(results);
 }
