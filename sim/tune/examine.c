@@ -1,0 +1,287 @@
+/* Exams go in waves. Each undecided one reads what is known and asks for a few more fights, and then all that
+ * was asked for is measured in parallel. An exam keeps nothing from one wave to the next. */
+#include "tune/examine.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What a cell that is too close to call adds, so that it ranks after one that is met. */
+static const double LEAST_DISTANCE = 1e-6;
+
+enum { CHECKS_A_STEP = 8, WIDEST_WAVE = 4096 };
+
+typedef struct Check {
+    const Target *target; /* NULL where the cell only has to be valid */
+    uint64_t cell, reference;
+    double weight; /* the cell's share of its target */
+    bool is_suspect;
+} Check;
+
+typedef enum { IS_UNKNOWN, IS_INVALID, IS_UNMEASURED, IS_MET, IS_CLOSE, IS_MISSED } State;
+
+typedef struct {
+    State state;
+    Fight *fights[2]; /* the cell's, and its reference's */
+    size_t depth;
+    double distance;
+} Standing;
+
+/* One exam's walk over the checks. */
+typedef struct {
+    Examiner *examiner;
+    Exam *exam;
+    size_t position[MAX_AXES];
+    Pass pass;
+    size_t requests_left;
+    bool is_waiting;
+    double distances[MAX_AXES + 1]; /* by the depth of the checks that they come from */
+    size_t close_count;
+} Walk;
+
+static void add_check(Examiner *examiner, size_t *capacity, Check check) {
+    examiner->checks = memory_reserve(examiner->checks, capacity, examiner->check_count + 1, sizeof check);
+    examiner->checks[examiner->check_count++] = check;
+}
+
+void examiner_init(Examiner *examiner, const Scenario *scenario, const Targets *targets,
+                   const Sweep *settings, int threads) {
+    *examiner = (Examiner){
+        .targets = targets, .settings = settings, .is_waived = memory_zeroed(targets->count, sizeof(bool))};
+    fights_init(&examiner->fights, scenario, targets, threads);
+    size_t capacity = 0;
+    for (const Target *target = targets->items; target < targets->items + targets->count; target++) {
+        size_t first = examiner->check_count;
+        for (uint64_t cell = 0, reference = 0; cell < targets->sweep.cell_count; cell++)
+            if (target_covers(targets, target, cell, &reference))
+                add_check(examiner, &capacity, (Check){target, cell, reference});
+        for (size_t i = first; i < examiner->check_count; i++)
+            examiner->checks[i].weight = 1 / (double)(examiner->check_count - first);
+    }
+    for (uint64_t cell = 0; cell < targets->sweep.cell_count; cell++)
+        if (!targets_need_cell(targets, cell)) add_check(examiner, &capacity, (Check){NULL, cell, cell});
+}
+
+void examiner_free(Examiner *examiner) {
+    fights_free(&examiner->fights);
+    free(examiner->is_waived);
+    free(examiner->checks);
+}
+
+static void add_to_judgement(const Fights *fights, const Check *check, Fight *const *pair, Pass pass,
+                             bool is_wide, Judgement *judgement) {
+    size_t metric = fights->metric_index[check->target->band.column];
+    const Figure *own = &fight_measurement(pair[0], pass)->figures[metric];
+    const Figure *reference = &fight_measurement(pair[1], pass)->figures[metric];
+    judgement_add(judgement, check->target, check->cell, is_wide ? own->wide : own->usual,
+                  is_wide ? reference->wide : reference->usual);
+}
+
+/* The search tries so many settings that it goes by wide intervals, until it can sample no more. */
+static void judge_standing(const Fights *fights, const Check *check, Pass pass, Standing *standing) {
+    uint64_t fewest = UINT64_MAX;
+    for (int i = 0; i < 2; i++) {
+        const Measurement *measurement = fight_measurement(standing->fights[i], pass);
+        if (!measurement->is_exact && measurement->trials < fewest) fewest = measurement->trials;
+    }
+    if (fewest == 0) {
+        standing->state = IS_UNMEASURED;
+        return;
+    }
+    Judgement judgement = judgement_begin();
+    add_to_judgement(fights, check, standing->fights, pass,
+                     pass == PASS_SEARCH && fewest < fights->most_trials, &judgement);
+    judgement_finish(&judgement);
+    bool may_become_defined = isnan(judgement.value) && fewest < fights->usual_trials;
+    standing->state = judgement.outcome == OUTCOME_MET                             ? IS_MET
+                      : judgement.outcome == OUTCOME_MISSED && !may_become_defined ? IS_MISSED
+                                                                                   : IS_CLOSE;
+    standing->distance = fmax(check->weight * judgement.distance, LEAST_DISTANCE);
+}
+
+static Standing standing_of(const Walk *walk, const Check *check, bool may_compile) {
+    Examiner *examiner = walk->examiner;
+    Fights *fights = &examiner->fights;
+    Standing standing = {IS_MET};
+    Found found = {0};
+    for (int i = 0; i < 2; i++) {
+        uint64_t cell = i ? check->reference : check->cell;
+        if (i == 0 || cell != check->cell)
+            found = may_compile ? fights_find(fights, walk->position, cell)
+                                : fights_recall(fights, walk->position, cell);
+        if (!found.fight) return (Standing){IS_UNKNOWN};
+        if (found.fight->is_invalid)
+            return (Standing){IS_INVALID, .depth = found.depth, .distance = INFINITY};
+        standing.fights[i] = found.fight;
+        if (found.depth > standing.depth) standing.depth = found.depth;
+    }
+    if (check->target && !examiner->is_waived[check->target - examiner->targets->items])
+        judge_standing(fights, check, walk->pass, &standing);
+    return standing;
+}
+
+static bool reject(Exam *exam, size_t depth) {
+    exam->is_decided = exam->is_rejected = true;
+    exam->depth = depth;
+    return true;
+}
+
+/* Rejects the setting if it is too far off, blaming as few of the leading values as will do. */
+static bool rejects(const Walk *walk) {
+    double sum = 0;
+    for (size_t depth = 0; depth <= walk->examiner->settings->axis_count; depth++) {
+        sum += walk->distances[depth];
+        if (sum > walk->exam->tolerance || isinf(sum)) return reject(walk->exam, depth);
+    }
+    walk->exam->distance = sum;
+    return false;
+}
+
+static void suspect(Examiner *examiner, Check *check) {
+    size_t at = 0;
+    while (at < examiner->suspect_count && examiner->suspects[at] != check) at++;
+    if (at == MOST_SUSPECTS)
+        examiner->suspects[--at]->is_suspect = false;
+    else if (at == examiner->suspect_count)
+        examiner->suspect_count++;
+    memmove(examiner->suspects + 1, examiner->suspects, at * sizeof(Check *));
+    examiner->suspects[0] = check;
+    check->is_suspect = true;
+}
+
+static bool is_failure(State state) { return state == IS_MISSED || state == IS_INVALID; }
+
+static bool is_known_to_fail(Walk walk) {
+    Examiner *examiner = walk.examiner;
+    for (size_t i = 0; i < examiner->suspect_count; i++) {
+        Standing standing = standing_of(&walk, examiner->suspects[i], false);
+        if (is_failure(standing.state)) walk.distances[standing.depth] += standing.distance;
+    }
+    examiner->fights.steps += STEPS_A_SETTING + examiner->suspect_count / CHECKS_A_STEP;
+    return rejects(&walk);
+}
+
+/* A requirement that reads a swept value must hold in every cell. */
+static bool breaks_requirement(Examiner *examiner, Exam *exam) {
+    Fights *fights = &examiner->fights;
+    for (uint64_t cell = 0; cell < fights->cell_count; cell++, fights->steps++) {
+        Error error;
+        bool meets = false;
+        bool is_sound = cell_meets_requirements(fights->compiler, exam->setting * fights->cell_count + cell,
+                                                &meets, &error);
+        if (!is_sound && !fights->first_invalid.status) fights->first_invalid = error;
+        unsigned axes = cell_axes_read(fights->compiler);
+        if (!is_sound || !meets) return reject(exam, fights_depth(fights, axes));
+        if (axes >> examiner->settings->axis_count == 0) break;
+    }
+    return false;
+}
+
+static bool request(Walk *walk, const Standing *standing) {
+    bool is_asked = false;
+    for (int i = 0; i < 2; i++)
+        if (standing->state == IS_CLOSE || !fight_measurement(standing->fights[i], walk->pass)->trials)
+            is_asked |= fights_request(&walk->examiner->fights, standing->fights[i], walk->pass);
+    walk->is_waiting |= is_asked;
+    walk->requests_left -= is_asked;
+    return is_asked;
+}
+
+/* Goes through the suspects and then the others, until the exam is decided or has asked for enough. */
+static void take_checks(Walk *walk) {
+    Examiner *examiner = walk->examiner;
+    size_t suspects = examiner->suspect_count;
+    for (size_t i = 0; i < suspects + examiner->check_count && walk->requests_left > 0; i++) {
+        Check *check = i < suspects ? examiner->suspects[i] : &examiner->checks[i - suspects];
+        if (i >= suspects && check->is_suspect) continue;
+        examiner->fights.steps += i % CHECKS_A_STEP == 0;
+        Standing standing = standing_of(walk, check, true);
+        if (standing.state == IS_UNMEASURED) request(walk, &standing);
+        walk->close_count += standing.state == IS_CLOSE;
+        if (!is_failure(standing.state)) continue;
+        walk->distances[standing.depth] += standing.distance;
+        if (!rejects(walk)) continue;
+        suspect(examiner, check);
+        return;
+    }
+}
+
+/* Only a setting that misses nothing, and that no cell leaves in doubt for good, is worth more trials. */
+static void settle_close_checks(Walk *walk) {
+    Examiner *examiner = walk->examiner;
+    bool is_hopeful = walk->exam->distance == 0;
+    walk->exam->is_doubtful = is_hopeful;
+    for (size_t i = 0; i < examiner->check_count && walk->requests_left > 0; i++) {
+        Standing standing = standing_of(walk, &examiner->checks[i], true);
+        if (standing.state != IS_CLOSE || (is_hopeful && request(walk, &standing))) continue;
+        walk->distances[standing.depth] += standing.distance;
+        is_hopeful = false;
+    }
+    if (is_hopeful)
+        walk->exam->is_doubtful = false;
+    else
+        rejects(walk);
+}
+
+static void advance(Examiner *examiner, Exam *exam, size_t width, bool is_first_wave) {
+    Walk start = {examiner, exam, .requests_left = width};
+    sweep_position(examiner->settings, exam->setting, start.position);
+    if (is_first_wave && (is_known_to_fail(start) || breaks_requirement(examiner, exam))) return;
+    exam->distance = 0;
+    for (; start.pass <= PASS_CONFIRM && exam->distance == 0; start.pass++) {
+        Walk walk = start;
+        take_checks(&walk);
+        if (!exam->is_decided && !walk.is_waiting && walk.close_count) settle_close_checks(&walk);
+        if (exam->is_decided || walk.is_waiting) return;
+    }
+    exam->is_decided = true;
+}
+
+static bool measure_wave(Examiner *examiner, Error *error) {
+    Fights *fights = &examiner->fights;
+    if (examiner->watcher)
+        examiner->watcher(examiner->context, examiner->examined, fights->solved + fights->sampled);
+    return fights_measure(fights, error);
+}
+
+bool examine(Examiner *examiner, Exam *exams, size_t count, Error *error) {
+    examiner->examined += count;
+    bool is_open = true;
+    for (size_t width = 1; is_open; width *= width < WIDEST_WAVE ? 2 : 1) {
+        is_open = false;
+        for (Exam *exam = exams; exam < exams + count; exam++) {
+            if (!exam->is_decided) advance(examiner, exam, width, width == 1);
+            is_open |= !exam->is_decided;
+        }
+        if (!measure_wave(examiner, error)) return false;
+    }
+    return true;
+}
+
+bool examiner_judge(Examiner *examiner, uint64_t setting, Pass pass, Judgement *judgements,
+                    uint64_t *most_trials, Error *error) {
+    const Targets *targets = examiner->targets;
+    const Check *end = examiner->checks + examiner->check_count;
+    Walk walk = {examiner, .pass = pass, .requests_left = SIZE_MAX};
+    sweep_position(examiner->settings, setting, walk.position);
+    for (const Check *check = examiner->checks; check < end; check++) {
+        Standing standing = standing_of(&walk, check, true);
+        if (standing.state == IS_UNMEASURED) request(&walk, &standing);
+    }
+    if (!measure_wave(examiner, error)) return false;
+
+    *most_trials = 0;
+    for (size_t i = 0; i < targets->count; i++) judgements[i] = judgement_begin();
+    for (const Check *check = examiner->checks; check < end && check->target; check++) {
+        Standing standing = standing_of(&walk, check, true);
+        add_to_judgement(&examiner->fights, check, standing.fights, pass, false,
+                         &judgements[check->target - targets->items]);
+        for (int i = 0; i < 2; i++) {
+            const Measurement *measurement = fight_measurement(standing.fights[i], pass);
+            if (!measurement->is_exact && measurement->trials > *most_trials)
+                *most_trials = measurement->trials;
+        }
+    }
+    for (size_t i = 0; i < targets->count; i++) judgement_finish(&judgements[i]);
+    return true;
+}

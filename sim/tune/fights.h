@@ -1,0 +1,77 @@
+/* The different fights that settings lead to, each compiled and measured once. Only measuring is parallel,
+ * and a measurement depends on its fight and trial count alone, so nothing here depends on threads. */
+#pragma once
+
+#include "analysis/targets.h"
+#include "tune/key_map.h"
+
+/* The search's budget is counted in steps, each of roughly a microsecond. */
+enum { STEPS_A_SETTING = 10, STEPS_A_COMPILE = 20, TRIALS_A_STEP = 25, LEAST_STEPS_A_FIGHT = 200 };
+
+typedef enum {
+    PASS_SEARCH,
+    PASS_CONFIRM, /* on fresh seeds */
+    PASS_AS_RUN,  /* with the engine, seed and trials that `run` would use */
+    PASS_COUNT
+} Pass;
+
+typedef struct {
+    MetricEstimate usual; /* with its 95% interval */
+    MetricEstimate wide;  /* with one twice as wide, which luck next to never escapes */
+} Figure;
+
+typedef struct {
+    uint64_t trials; /* 0 until it is measured */
+    bool is_exact, is_queued;
+    Figure *figures; /* by Fights.metric_index */
+} Measurement;
+
+typedef struct {
+    uint64_t index; /* of a cell of the scenario that gives it */
+    bool is_invalid;
+    Measurement passes[PASS_COUNT];
+} Fight;
+
+typedef struct {
+    Fight *fight; /* NULL if it is not known yet */
+    size_t depth; /* every setting that agrees on this many leading values gives the same fight */
+} Found;
+
+typedef struct {
+    const Scenario *scenario;
+    int threads;
+    uint64_t cell_count; /* of the sweep without the tuned values */
+    Engine engine;
+    uint64_t first_trials, usual_trials, most_trials;
+    size_t metric_count, metric_index[COLUMN_COUNT];
+    Column metrics[COLUMN_COUNT];
+
+    CellCompiler *compiler;
+    struct Reliance **reliances; /* by cell: the sets of tuned values that it has been seen to depend on */
+    KeyMap by_values, by_content;
+    struct Job *jobs;
+    size_t job_count, job_capacity;
+    Arena arena, cell_arena;
+
+    uint64_t steps, solved, sampled;
+    Error first_invalid; /* its status is 0 while every cell has been sound */
+} Fights;
+
+void fights_init(Fights *fights, const Scenario *scenario, const Targets *targets, int threads);
+void fights_free(Fights *fights);
+
+/* The leading tuned values that hold all those among `axes`, as cell_axes_read gives them. */
+size_t fights_depth(const Fights *fights, unsigned axes);
+
+/* `position` is the setting's, by tuned value. fights_recall never compiles. */
+Found fights_recall(const Fights *fights, const size_t *position, uint64_t cell);
+Found fights_find(Fights *fights, const size_t *position, uint64_t cell);
+
+/* An exact answer serves both the search and its confirmation. */
+const Measurement *fight_measurement(const Fight *fight, Pass pass);
+
+/* Queues a first measurement, or one with more trials. False if no more can be learnt. */
+bool fights_request(Fights *fights, Fight *fight, Pass pass);
+
+/* Takes the queued measurements. It fails only where `engine: exact` is refused. */
+bool fights_measure(Fights *fights, Error *error);
