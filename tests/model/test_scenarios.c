@@ -176,7 +176,7 @@ Test(scenarios, mistakes) {
         {"defender: {con: target.level}", "s.yaml:2:17:", "only during an attack"},
         {"attacker: {rank: 1, weapon: biotic_power}", "s.yaml:2:29:", "needs power_dice"},
         {"defender: {con: 0}", "s.yaml:2:17:", "starts the fight out"},
-        {"attacker: {rank: 1}\nrules: {damage_per_rank: 2.5}", "s.yaml:", "must be whole"},
+        {"attacker: {rank: 1}\nrules: {damage_per_rank: 2.5}", "s.yaml:3:26:", "must be whole"},
         {"rules: {damage_per_rnk: 4}", "s.yaml:2:9:", "did you mean 'damage_per_rank'"},
         {"rules: {armor.hevy.dr: 4}", "s.yaml:2:9:", "did you mean 'heavy'"},
         {"rules: {armor: {hevy: {dr: 4}}}", "s.yaml:2:", "did you mean 'heavy'"},

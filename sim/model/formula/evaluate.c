@@ -122,10 +122,21 @@ static bool fill_memo(Evaluator *evaluator, Actor *self, const Formula *formula,
     return is_sound;
 }
 
+/* A fraction or dice are likelier than a whole number to be what a later step cannot take. */
+static bool is_suspect(const Formula *formula) {
+    const Value *value = &formula->constant;
+    return !formula->root &&
+           (value->type == VALUE_DICE || (value->type == VALUE_NUMBER && value->number.den != 1));
+}
+
+static void note_given(Evaluator *evaluator, const Formula *given) {
+    if (!evaluator->given || !is_suspect(evaluator->given) || is_suspect(given)) evaluator->given = given;
+}
+
 bool evaluate_formula(Evaluator *evaluator, Actor *self, const Formula *formula, Value *value) {
     evaluator->axes_read |= formula->axis_bit;
     if (!formula->root) {
-        if (formula->is_given) evaluator->given = formula;
+        if (formula->is_given) note_given(evaluator, formula);
         *value = formula->constant;
         return true;
     }
@@ -134,7 +145,7 @@ bool evaluate_formula(Evaluator *evaluator, Actor *self, const Formula *formula,
     if (memo->stamp != stamp_for(evaluator, self, memo->uses) && !fill_memo(evaluator, self, formula, memo))
         return false;
     evaluator->uses |= memo->uses;
-    if (memo->given) evaluator->given = memo->given;
+    if (memo->given) note_given(evaluator, memo->given);
     *value = memo->value;
     return true;
 }

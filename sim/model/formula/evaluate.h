@@ -44,7 +44,7 @@ typedef struct {
     uint64_t clock, attack_stamp, outcome_stamp;
 
     unsigned uses;        /* USES_ bits, gathered since the caller last cleared them */
-    const Formula *given; /* the scenario's value that was consulted last: the one to blame */
+    const Formula *given; /* of the scenario's values consulted so far, the one to blame */
     const Formula *lead;  /* the same, in the formulas that led to this one */
     unsigned axes_read;   /* the axis_bit of every formula consulted in this cell */
     const struct Call *call;
