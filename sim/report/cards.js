@@ -26,7 +26,8 @@ function graphCard(title, words, slots, draw, legend = null) {
 // A ruler turns bins into what people read: `at` gives a step's value, and `finest` is the closest of ticks.
 function timeRuler(cell) {
   const inSeconds = data.inSeconds && cell.roundSeconds > 0;
-  return {bins: data.roundBins, at: round => (inSeconds ? momentOf(cell, round) : round), finest: inSeconds ? cell.roundSeconds : 1, title: inSeconds ? 'Seconds from the first shot' : 'Round',
+  return {bins: data.roundBins, at: round => (inSeconds ? momentOf(cell, round) : round),
+          finest: inSeconds ? cell.roundSeconds : 1, title: inSeconds ? 'Seconds from the first shot' : 'Round',
           name: values => (inSeconds ? `${values} s` : `round ${values}`)};
 }
 
