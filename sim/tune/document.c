@@ -239,7 +239,7 @@ bool document_save(Document *document, const Space *space, uint64_t setting, con
         return false;
     }
     Text bytes = {0};
-    encode_like(&document->bytes, edited->text, &bytes);
+    encode_like(&document->bytes, document->source->text, edited->text, &bytes);
     bool is_written = replace_file(arena, path, &bytes, error);
     text_free(&bytes);
     return is_written;

@@ -70,14 +70,15 @@ static void merge_lines(const char *original, const char *edited, Text *out) {
     arena_free(&arena);
 }
 
-/* The file's encoding is the first that gives back the edited text. */
-void encode_like(const Text *original, const char *edited, Text *out) {
+/* The file's encoding is the first in which it reads as it did. */
+void encode_like(const Text *original, const char *decoded, const char *edited, Text *out) {
     static const char *const ENCODINGS[] = {"UTF-8",    "WINDOWS-1252", "UTF-32LE",
                                             "UTF-32BE", "UTF-16LE",     "UTF-16BE"};
     Text typed = {0}, merged = {0}, encoded = {0};
     bool is_done = false;
     for (size_t i = 0; i < COUNT_OF(ENCODINGS) && !is_done; i++) {
-        if (!convert(ENCODINGS[i], "UTF-8", original, &typed) || strlen(text_string(&typed)) != typed.length)
+        if (!convert(ENCODINGS[i], "UTF-8", original, &typed) || strlen(typed.data) != typed.length ||
+            !reads_as(typed.data, typed.length, decoded))
             continue;
         text_clear(&merged);
         merge_lines(text_string(&typed), edited, &merged);
