@@ -138,6 +138,8 @@ static void print_tuning(const Tuning *tuning, const Scenario *scenario, uint64_
     if (tuning->pick_count) verdict_print_targets(&tuning->targets, tuning->judgements, stdout);
     if (tuning->conflicts) add_conflict(&out, tuning);
     if (tuning->pick_count > 1) text_add(&out, "\nAlternatives\n");
+    if (tuning->is_solved && tuning->pick_count == 1 && tuning->picks[0].cost > 0)
+        text_add(&out, "\nNo alternative was found that takes back half of any of these changes.\n");
     for (size_t i = 1; i < tuning->pick_count; i++) {
         describe_changes(&tuning->space, tuning->picks[i], &line);
         add_line(&out, "  - ", &line);

@@ -15,6 +15,7 @@ typedef struct Check {
     const Target *target; /* NULL where the cell only has to be valid */
     uint64_t cell, reference;
     double weight; /* the cell's share of its target */
+    size_t depth;  /* in the first setting that was examined */
     bool is_suspect;
 } Check;
 
@@ -36,7 +37,7 @@ typedef struct {
     size_t requests_left;
     bool is_waiting;
     double distances[MAX_AXES + 1]; /* by the depth of the checks that they come from */
-    size_t close_count;
+    size_t taken, close_count;
 } Walk;
 
 static void add_check(Examiner *examiner, size_t *capacity, Check check) {
@@ -121,8 +122,8 @@ static Standing standing_of(const Walk *walk, const Check *check, bool may_compi
 }
 
 static bool reject(Exam *exam, size_t depth) {
-    exam->is_decided = exam->is_rejected = true;
-    exam->depth = depth;
+    if (!exam->is_rejected || depth < exam->depth) exam->depth = depth;
+    exam->is_rejected = true;
     return true;
 }
 
@@ -162,7 +163,7 @@ static bool is_known_to_fail(Walk walk) {
 }
 
 /* A requirement that reads a swept value must hold in every cell. */
-static bool breaks_requirement(Examiner *examiner, Exam *exam) {
+static void check_requirements(Examiner *examiner, Exam *exam) {
     Fights *fights = &examiner->fights;
     for (uint64_t cell = 0; cell < fights->cell_count; cell++, fights->steps++) {
         Error error;
@@ -171,10 +172,9 @@ static bool breaks_requirement(Examiner *examiner, Exam *exam) {
                                                 &meets, &error);
         if (!is_sound && !fights->first_invalid.status) fights->first_invalid = error;
         unsigned axes = cell_axes_read(fights->compiler);
-        if (!is_sound || !meets) return reject(exam, fights_depth(fights, axes));
-        if (axes >> examiner->settings->axis_count == 0) break;
+        if (!is_sound || !meets) reject(exam, fights_depth(fights, axes));
+        if (!is_sound || !meets || axes >> examiner->settings->axis_count == 0) return;
     }
-    return false;
 }
 
 static bool request(Walk *walk, const Standing *standing) {
@@ -187,23 +187,35 @@ static bool request(Walk *walk, const Standing *standing) {
     return is_asked;
 }
 
-/* Goes through the suspects and then the others, until the exam is decided or has asked for enough. */
-static void take_checks(Walk *walk) {
+/* False once the walk is over: the check rejects the setting, or enough has been asked for. */
+static bool take_check(Walk *walk, Check *check) {
+    walk->examiner->fights.steps += walk->taken++ % CHECKS_A_STEP == 0;
+    Standing standing = standing_of(walk, check, true);
+    if (standing.state == IS_UNMEASURED) request(walk, &standing);
+    walk->close_count += standing.state == IS_CLOSE;
+    if (!is_failure(standing.state)) return walk->requests_left > 0;
+    walk->distances[standing.depth] += standing.distance;
+    if (!rejects(walk)) return true;
+    suspect(walk->examiner, check);
+    return false;
+}
+
+static void take_all_checks(Walk *walk) {
     Examiner *examiner = walk->examiner;
-    size_t suspects = examiner->suspect_count;
-    for (size_t i = 0; i < suspects + examiner->check_count && walk->requests_left > 0; i++) {
-        Check *check = i < suspects ? examiner->suspects[i] : &examiner->checks[i - suspects];
-        if (i >= suspects && check->is_suspect) continue;
-        examiner->fights.steps += i % CHECKS_A_STEP == 0;
-        Standing standing = standing_of(walk, check, true);
-        if (standing.state == IS_UNMEASURED) request(walk, &standing);
-        walk->close_count += standing.state == IS_CLOSE;
-        if (!is_failure(standing.state)) continue;
-        walk->distances[standing.depth] += standing.distance;
-        if (!rejects(walk)) continue;
-        suspect(examiner, check);
-        return;
-    }
+    for (size_t i = 0; i < examiner->suspect_count; i++)
+        if (!take_check(walk, examiner->suspects[i])) return;
+    for (Check *check = examiner->checks; check < examiner->checks + examiner->check_count; check++)
+        if (!check->is_suspect && !take_check(walk, check)) return;
+}
+
+/* The fewer values are to blame, the more settings fall with this one. Gives whether it has to wait. */
+static bool seek_earlier_blame(Walk walk) {
+    Examiner *examiner = walk.examiner;
+    size_t depth = walk.exam->depth;
+    if (walk.exam->cleared + 1 >= depth) return false;
+    for (size_t i = examiner->deeper_than[walk.exam->cleared]; i < examiner->deeper_than[depth - 1]; i++)
+        if (!take_check(&walk, &examiner->checks[i])) break;
+    return walk.is_waiting;
 }
 
 /* Only a setting that misses nothing, and that no cell leaves in doubt for good, is worth more trials. */
@@ -223,18 +235,44 @@ static void settle_close_checks(Walk *walk) {
         rejects(walk);
 }
 
-static void advance(Examiner *examiner, Exam *exam, size_t width, bool is_first_wave) {
-    Walk start = {examiner, exam, .requests_left = width};
-    sweep_position(examiner->settings, exam->setting, start.position);
-    if (is_first_wave && (is_known_to_fail(start) || breaks_requirement(examiner, exam))) return;
+/* Gives whether it has to wait. */
+static bool take_passes(Walk start) {
+    Exam *exam = start.exam;
     exam->distance = 0;
     for (; start.pass <= PASS_CONFIRM && exam->distance == 0; start.pass++) {
         Walk walk = start;
-        take_checks(&walk);
-        if (!exam->is_decided && !walk.is_waiting && walk.close_count) settle_close_checks(&walk);
-        if (exam->is_decided || walk.is_waiting) return;
+        take_all_checks(&walk);
+        if (!exam->is_rejected && !walk.is_waiting && walk.close_count) settle_close_checks(&walk);
+        if (exam->is_rejected) return false;
+        if (walk.is_waiting) return true;
     }
-    exam->is_decided = true;
+    return false;
+}
+
+static void advance(Examiner *examiner, Exam *exam, size_t width, bool is_first_wave) {
+    Walk start = {examiner, exam, .requests_left = width};
+    sweep_position(examiner->settings, exam->setting, start.position);
+    if (is_first_wave && (!is_known_to_fail(start) || exam->cleared + 1 < exam->depth))
+        check_requirements(examiner, exam);
+    if (!exam->is_rejected && take_passes(start)) return;
+    exam->is_decided = !exam->is_rejected || !seek_earlier_blame(start);
+}
+
+static int compare_depths(const void *a, const void *b) {
+    const Check *left = a, *right = b;
+    if (left->depth != right->depth) return left->depth < right->depth ? -1 : 1;
+    if (left->cell != right->cell) return left->cell < right->cell ? -1 : 1;
+    return (left->target > right->target) - (left->target < right->target);
+}
+
+static void sort_checks(Examiner *examiner, uint64_t setting) {
+    Walk walk = {examiner};
+    sweep_position(examiner->settings, setting, walk.position);
+    for (Check *check = examiner->checks; check < examiner->checks + examiner->check_count; check++) {
+        check->depth = standing_of(&walk, check, true).depth;
+        for (size_t depth = check->depth; depth <= MAX_AXES; depth++) examiner->deeper_than[depth]++;
+    }
+    qsort(examiner->checks, examiner->check_count, sizeof(Check), compare_depths);
 }
 
 static bool measure_wave(Examiner *examiner, Error *error) {
@@ -245,6 +283,7 @@ static bool measure_wave(Examiner *examiner, Error *error) {
 }
 
 bool examine(Examiner *examiner, Exam *exams, size_t count, Error *error) {
+    if (examiner->examined == 0) sort_checks(examiner, exams[0].setting);
     examiner->examined += count;
     bool is_open = true;
     for (size_t width = 1; is_open; width *= width < WIDEST_WAVE ? 2 : 1) {
@@ -272,7 +311,8 @@ bool examiner_judge(Examiner *examiner, uint64_t setting, Pass pass, Judgement *
 
     *most_trials = 0;
     for (size_t i = 0; i < targets->count; i++) judgements[i] = judgement_begin();
-    for (const Check *check = examiner->checks; check < end && check->target; check++) {
+    for (const Check *check = examiner->checks; check < end; check++) {
+        if (!check->target) continue;
         Standing standing = standing_of(&walk, check, true);
         add_to_judgement(&examiner->fights, check, standing.fights, pass, false,
                          &judgements[check->target - targets->items]);

@@ -6,6 +6,7 @@
 typedef struct {
     uint64_t setting;
     double tolerance; /* it is rejected as soon as its distance is known to be more than this */
+    size_t cleared;   /* this many leading values are not worth blaming */
 
     /* The verdict. */
     bool is_decided, is_rejected;
@@ -27,9 +28,9 @@ typedef struct {
     void *context;
     uint64_t examined;
 
-    struct Check *checks; /* one for each target in each cell that it covers */
-    size_t check_count;
-    struct Check *suspects[MOST_SUSPECTS]; /* those that failed last, which go first */
+    struct Check *checks; /* one for each target in each cell that it covers, shallowest first */
+    size_t check_count, deeper_than[MAX_AXES + 1]; /* by depth: the first check that is */
+    struct Check *suspects[MOST_SUSPECTS];         /* those that failed last, which go first */
     size_t suspect_count;
 } Examiner;
 

@@ -56,7 +56,7 @@ static Branch frontier_pop(Frontier *frontier) {
 
 /* An exam that a setting passes only if it may be better than `holder`. */
 static Exam exam_against(const Search *search, uint64_t setting, double cost, Pick holder) {
-    Exam exam = {setting, INFINITY};
+    Exam exam = {setting, INFINITY, .cleared = MAX_AXES};
     if (holder.exists)
         exam.tolerance = holder.distance + (cost > holder.cost + TIE_WIDTH ? -TIE_WIDTH : TIE_WIDTH);
     for (size_t i = 0; i < search->rival_count && !exam.is_decided; i++)
@@ -111,6 +111,7 @@ bool search_in_order(Search *search, uint64_t budget, Error *error) {
         for (; count < BATCH && may_improve(search, &frontier); count++) {
             branches[count] = frontier_pop(&frontier);
             exams[count] = exam_against(search, branches[count].setting, branches[count].cost, search->best);
+            exams[count].cleared = branches[count].moved;
             if (!search->takes_misses) exams[count].tolerance = 0;
         }
         ok = take_exams(search, exams, count, &search->best, error);

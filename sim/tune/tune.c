@@ -63,6 +63,7 @@ static bool find_closest(Tuner *tuner, Pick so_far) {
     tuner->tuning->picks[0] = search.best;
     tuner->tuning->pick_count = search.best.exists;
     tuner->tuning->is_closest_of_all = search.is_exhaustive;
+    tuner->tuning->is_exhaustive |= search.is_exhaustive;
     return true;
 }
 
@@ -98,7 +99,7 @@ static bool judge_first_pick(Tuner *tuner) {
     if (!examiner_judge(&tuner->examiner, setting, PASS_SEARCH, tuning->judgements, &tuning->sampled_trials,
                         tuner->error))
         return false;
-    return !targets_are_met(&tuning->targets, tuning->judgements) ||
+    return (!tuning->is_solved && !targets_are_met(&tuning->targets, tuning->judgements)) ||
            examiner_judge(&tuner->examiner, setting, PASS_CONFIRM, tuning->judgements,
                           &tuning->sampled_trials, tuner->error);
 }

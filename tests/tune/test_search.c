@@ -279,6 +279,21 @@ Test(tune_search, threads_change_nothing) {
     }
 }
 
+/* Each weapon's cell reads its own force alone, and no candidate suits the last. The budget is far too small
+ * to try the settings one by one. */
+Test(tune_search, a_miss_rules_out_settings_in_bulk) {
+    write_file("s.yaml", "ruleset: ss13\nsweep: {attacker.weapon: [laser, pistol, toolbox]}\n"
+                         "targets: {metric: mean_hit_damage, min: 50, max: 50}\n"
+                         "tune: {rules.weapon.laser.force: 1..300, rules.weapon.pistol.force: 1..300,\n"
+                         "       rules.weapon.toolbox.force: 0.5..299.5}\n");
+    Ran ran = KILLTIME("tune", "s.yaml", "--budget", "2000000");
+    assert_status(ran, 1);
+    assert_contains(
+        ran.out,
+        "20 -> 50\n  rules.weapon.pistol.force   30 -> 50\n  rules.weapon.toolbox.force  15 -> 49.5\n");
+    assert_contains(ran.out, "The search was exhaustive, over 27,000,000 settings.");
+}
+
 /* Every cell reads all six, so nothing can be ruled out in bulk. */
 Test(tune_search, a_space_too_large_gets_a_local_search) {
     write_file("s.yaml",
