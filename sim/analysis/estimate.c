@@ -70,8 +70,9 @@ typedef struct {
 
 static Moments moments_of(const double *counts, const Bins *bins) {
     Moments moments = {0};
+    if (!counts) return moments;
     double sum = 0;
-    for (size_t bin = 0; counts && bin < bins->count; bin++) {
+    for (size_t bin = 0; bin < bins->count; bin++) {
         moments.count += counts[bin];
         sum += counts[bin] * bins_value(bins, bin);
     }

@@ -81,7 +81,7 @@ static bool read_points(Results *results, Grid *grid, const size_t *const *place
     for (uint64_t kept = 0; kept < grid->sweep.cell_count; kept++) {
         size_t in_results[MAX_AXES], in_grid[MAX_AXES];
         sweep_position(&grid->sweep, kept, in_results);
-        for (size_t axis = 0; axis < grid->sweep.axis_count; axis++) {
+        for (size_t axis = 0; axis < MAX_AXES && places[axis]; axis++) {
             in_grid[axis] = places[axis][in_results[axis]];
             in_results[axis] *= grid->kept_every[axis];
         }
