@@ -87,7 +87,8 @@ STEP lane step_scaled_pool(Damage *damage, const kt_stage *stage, const LaneFact
                            const LaneFactor *inverse, lane *left, lane *cost) {
     lane part = step_part(*damage, stage->takes);
     *cost = lane_scale(part, factor);
-    lane breaks = lane_less(*left, *cost), held = lane_scale(*left & breaks, inverse);
+    /* An empty pool stops nothing, even a hit so small that its cost rounds to 0. */
+    lane breaks = lane_less(*left, lane_max(*cost, lane_of(1))), held = lane_scale(*left & breaks, inverse);
     lane taken = lane_select(breaks, held, part);
     *damage = step_use_up(*damage, stage->takes, stage->flat_first, taken);
     *left = lane_max(*left - *cost, lane_of(0));
