@@ -6,26 +6,18 @@
 #include <string.h>
 
 enum { MOST_VALUES = 65536 };
-static const double MOST_WORK = 1e8; /* additions */
+static const double MOST_ADDITIONS = 1e8;
 
 typedef struct {
     double *chances; /* from the least value up */
     size_t count;
 } Spread;
 
-static bool is_plain(const kt_dice_term *term) { return term->keep == 0 && term->explosions == 0; }
 static size_t term_values(const kt_dice_term *term) { return (size_t)(term_max(term) - term_min(term) + 1); }
 
 size_t kt_dice_table_size(const kt_dice *dice) {
-    double values = 1, work = 0;
-    for (int64_t i = 0; i < dice->term_count; i++) {
-        const kt_dice_term *term = &dice->terms[i];
-        double own = (double)term_values(term), kept = (double)term_min(term);
-        values += own - 1;
-        work += values * (is_plain(term) ? term->count : own);
-        if (term->keep != 0) work += term->sides * kept * (kept * own + term->count);
-    }
-    return values <= MOST_VALUES && work <= MOST_WORK ? (size_t)values : 0;
+    TableCost cost = dice_table_cost(dice);
+    return cost.values <= MOST_VALUES && cost.additions <= MOST_ADDITIONS ? (size_t)cost.values : 0;
 }
 
 /* A window of `sides` values is the end of one block of that width plus the start of the next. */
@@ -100,7 +92,7 @@ static Spread highest_dice(const kt_dice_term *term, double *ways) {
 }
 
 static bool add_term(Spread *spread, const kt_dice_term *term, double *scratch) {
-    if (is_plain(term)) {
+    if (term_is_plain(term)) {
         for (int32_t die = 0; die < term->count; die++) add_plain_die(spread, (size_t)term->sides, scratch);
         return true;
     }

@@ -1,5 +1,6 @@
 /* Hand-worked exchanges, through the built program. */
 #include "answers/support_tables.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -78,4 +79,31 @@ Test(exchanges, a_seed_gives_the_counts_of_sampler_version_1) {
     const char *ledger = table("ledger");
     cr_assert_eq(figure(ledger, "attacker,rolled", "mean_damage"), 28.1244);
     cr_assert_eq(figure(ledger, "defender,rolled", "mean_damage"), 5.004);
+}
+
+/* Each action's table takes 1 MiB and the states almost nothing, since no hit gets through. */
+Test(exchanges, the_exact_engine_counts_its_dice_tables_against_its_limits) {
+    Text rotation = {0};
+    for (int i = 0; i < 100; i++) text_printf(&rotation, "{power_dice: 1d%d}, ", 65536 - i);
+    write_file("dice.yaml", test_printf("ruleset: sox\nengine: exact\ndefender: {fortification: 100000}\n"
+                                        "attacker: {weapon: tech_power, power_dice: 1, rotation: [%s]}\n",
+                                        rotation.data));
+    text_free(&rotation);
+    Ran ran = KILLTIME("run", "dice.yaml", "--no-charts");
+    assert_status(ran, 2);
+    assert_contains(ran.err, "96 MiB");
+}
+
+/* Each hit of 50 wears 5 off the shield, so two empty it. A hit of 4 would wear 0.4, which rounds to nothing;
+ * the empty shield must let it by, and three of them kill in round 5. */
+Test(exchanges, an_empty_pool_stops_no_hit_however_little_it_would_wear) {
+    write_file("worn.yaml", "stats: {power: 4}\nattack: {dice: power}\n"
+                            "layers:\n  shield: {pool: 10, wear: 10%}\n  health: {pool: 12}\n");
+    for (int exact = 0; exact < 2; exact++) {
+        run_scenario(test_printf("ruleset: worn.yaml\ntrials: 100\nengine: %s\n"
+                                 "attacker: {rotation: [{power: 50, repeat: 2}, {power: 4, repeat: 198}]}\n",
+                                 exact ? "exact" : "sample"));
+        cr_assert_eq(csv_number(table("summary"), 0, "mean_rounds"), 5);
+        cr_assert_eq(figure(table("ledger"), "shield", "mean_damage"), 100);
+    }
 }

@@ -18,9 +18,10 @@ static void reserve_chances(Chain *chain) {
     chain->chance_capacity = capacity;
 }
 
-void chain_begin(Chain *chain, const kt_matchup *matchup) {
+void chain_begin(Chain *chain, const kt_matchup *matchup, Arena *arena) {
     const kt_side *defenders = &matchup->sides[KT_DEFENDER];
     chain->matchup = matchup;
+    chain->tables = (ShotTables){arena};
     chain->edge_count = 1;
     chain->exit_count = chain->work = 0;
     chain->refusal = NULL;
@@ -49,8 +50,8 @@ void chain_free(Chain *chain) {
     free(chain->next_chances);
 }
 
-Link *chain_link(Chain *chain, Arena *arena, Move move) {
-    Link *link = arena_alloc(arena, 1, sizeof *link);
+Link *chain_link(Chain *chain, Move move) {
+    Link *link = arena_alloc(chain->tables.arena, 1, sizeof *link);
     *link = (Link){.move = move, .next = chain->links};
     return chain->links = link;
 }
@@ -61,7 +62,7 @@ typedef struct {
 } Exploring;
 
 static void check_limits(Chain *chain) {
-    size_t bytes = states_bytes(&chain->states) + chain->exit_count * sizeof(Exit) +
+    size_t bytes = states_bytes(&chain->states) + chain->tables.bytes + chain->exit_count * sizeof(Exit) +
                    chain->edge_count * (sizeof *chain->edge_states + sizeof *chain->edge_chances);
     if (chain->states.count > MOST_STATES)
         chain->refusal = "it has more than 500,000 states";
@@ -69,6 +70,16 @@ static void check_limits(Chain *chain) {
         chain->refusal = "its states need more than 96 MiB";
     else if (chain->work > chain->most_work)
         chain->refusal = "it has too many states for the rounds that it lasts";
+}
+
+const ShotChances *chain_shot(Chain *chain, int32_t member, const kt_action *action) {
+    chain->tables.work = chain->work;
+    chain->tables.most_work = chain->most_work;
+    const ShotChances *shot = shot_chances(&chain->tables, chain->matchup, member, action);
+    chain->work = chain->tables.work;
+    check_limits(chain);
+    if (!shot) chain->refusal = "its dice have too many different rolls";
+    return chain->refusal ? NULL : shot;
 }
 
 static void add_edge(void *context, double chance, const Situation *after, kt_out ending) {

@@ -25,6 +25,7 @@ typedef struct {
     States states;
     Situation situation;
     Link *links;
+    ShotTables tables;
     uint32_t *edge_states;
     double *edge_chances;
     size_t edge_count, edge_capacity, exit_count;
@@ -37,11 +38,14 @@ typedef struct {
     const char *refusal;
 } Chain;
 
-void chain_begin(Chain *chain, const kt_matchup *matchup);
+void chain_begin(Chain *chain, const kt_matchup *matchup, Arena *arena);
 void chain_end(Chain *chain);
 void chain_free(Chain *chain);
 
-Link *chain_link(Chain *chain, Arena *arena, Move move);
+Link *chain_link(Chain *chain, Move move);
+
+/* The chances of a member's action. Past a limit it sets `refusal` and gives NULL. */
+const ShotChances *chain_shot(Chain *chain, int32_t member, const kt_action *action);
 
 /* Moves all probability through the link, and gives how much of it ended the fight. Past a limit it sets
  * `refusal` and stops. */

@@ -1,5 +1,6 @@
 #include "engine/exact/moves.h"
 
+#include "dice.h"
 #include "engine/roll_table.h"
 #include "scalar.h"
 
@@ -8,15 +9,42 @@
 
 enum { MOST_ROLLS_OF_A_SHOT = 1 << 20 }; /* over all its targets and outcomes */
 
-static bool tabulate(Arena *arena, const kt_dice *dice, DiceChances *out) {
+/* In the chain's unit of work. */
+enum { WORK_PER_ADDITION = 2, WORK_PER_LOOK = 4, WORK_PER_ROLL_SORTED = 100 };
+
+struct KeptDice {
+    struct KeptDice *next;
+    const kt_dice *dice;
+    DiceChances chances;
+};
+
+static void *allot(ShotTables *tables, size_t count, size_t size) {
+    tables->bytes += count * size;
+    return arena_alloc(tables->arena, count, size);
+}
+
+static bool can_afford(ShotTables *tables, uint64_t work) {
+    tables->work += work;
+    return tables->work <= tables->most_work;
+}
+
+static bool tabulate(ShotTables *tables, const kt_dice *dice, DiceChances *out) {
+    for (const struct KeptDice *kept = tables->kept; kept; kept = kept->next, tables->work += WORK_PER_LOOK) {
+        if (memcmp(kept->dice, dice, sizeof *dice) != 0) continue;
+        *out = kept->chances;
+        return true;
+    }
     size_t count = kt_dice_table_size(dice);
-    if (count == 0) return false;
-    double *chances = arena_alloc(arena, count, sizeof *chances),
-           *reached = arena_alloc(arena, count, sizeof *reached);
+    if (count == 0 || !can_afford(tables, WORK_PER_ADDITION * (uint64_t)dice_table_cost(dice).additions))
+        return false;
+    double *chances = allot(tables, count, sizeof *chances), *reached = allot(tables, count, sizeof *reached);
     if (!kt_dice_tabulate(dice, chances)) memory_exhausted();
     for (size_t i = 0; i < count; i++)
         reached[i] = i + 1 == count ? 1 : chances[i] + (i ? reached[i - 1] : 0);
-    *out = (DiceChances){count, kt_dice_min(dice), dice->unit ? dice->unit : 1, chances, reached};
+    *out = (DiceChances){count, kt_dice_min(dice), dice_unit(dice), chances, reached};
+    struct KeptDice *kept = allot(tables, 1, sizeof *kept);
+    *kept = (struct KeptDice){tables->kept, dice, *out};
+    tables->kept = kept;
     return true;
 }
 
@@ -25,8 +53,8 @@ static int compare_doubles(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static void find_stretches(Arena *arena, ShotChances *shot, int32_t targets, size_t roll_count) {
-    double *ends = arena_alloc(arena, roll_count + 1, sizeof *ends);
+static void find_stretches(ShotTables *tables, ShotChances *shot, int32_t targets, size_t roll_count) {
+    double *ends = allot(tables, roll_count + 1, sizeof *ends);
     size_t count = 0;
     ends[count++] = 1;
     for (int32_t target = 0; target < targets; target++)
@@ -40,23 +68,25 @@ static void find_stretches(Arena *arena, ShotChances *shot, int32_t targets, siz
     shot->stretch_ends = ends;
 }
 
-const ShotChances *shot_chances(Arena *arena, const kt_matchup *matchup, int32_t member,
+const ShotChances *shot_chances(ShotTables *tables, const kt_matchup *matchup, int32_t member,
                                 const kt_action *action) {
     int32_t targets = matchup->sides[KT_DEFENDER].member_count;
     kt_fighter attacker = kt_fighter_start(&matchup->sides[KT_ATTACKER].members[member]);
-    ShotChances *shot = arena_alloc(arena, 1, sizeof *shot);
+    ShotChances *shot = allot(tables, 1, sizeof *shot);
     shot->attacks = kt_attack_find(action, &attacker, 0, targets);
-    shot->dice = arena_alloc(arena, (size_t)targets, sizeof *shot->dice);
+    shot->dice = allot(tables, (size_t)targets, sizeof *shot->dice);
     size_t roll_count = 0;
     for (int32_t target = 0; target < targets; target++) {
         for (int32_t i = 0; i < shot->attacks[target].outcome_count; i++) {
             const kt_outcome *outcome = &shot->attacks[target].outcomes[i];
-            if (outcome->lands && !tabulate(arena, &outcome->dice, &shot->dice[target][i])) return NULL;
+            if (outcome->lands && !tabulate(tables, &outcome->dice, &shot->dice[target][i])) return NULL;
             roll_count += shot->dice[target][i].count;
             if (roll_count > MOST_ROLLS_OF_A_SHOT) return NULL;
         }
     }
-    if (action_is_area(action)) find_stretches(arena, shot, targets, roll_count);
+    if (!action_is_area(action) || targets == 1) return shot;
+    if (!can_afford(tables, WORK_PER_ROLL_SORTED * roll_count)) return NULL;
+    find_stretches(tables, shot, targets, roll_count);
     return shot;
 }
 

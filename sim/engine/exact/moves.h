@@ -46,8 +46,16 @@ typedef struct {
     void (*arrive)(void *context, double chance, const Situation *after, kt_out ending);
 } MoveObserver;
 
-/* NULL if the dice have too many different rolls. */
-const ShotChances *shot_chances(Arena *arena, const kt_matchup *matchup, int32_t member,
+/* One cell's tables of dice, each made once, and what they have cost. */
+typedef struct {
+    Arena *arena;
+    struct KeptDice *kept;
+    size_t bytes;
+    uint64_t work, most_work;
+} ShotTables;
+
+/* NULL if the dice have too many different rolls, or the work would pass `most_work`. */
+const ShotChances *shot_chances(ShotTables *tables, const kt_matchup *matchup, int32_t member,
                                 const kt_action *action);
 
 bool shots_are_best_split(const kt_matchup *matchup);

@@ -50,11 +50,9 @@ void exact_free(ExactSolver *solver) {
 
 static bool link_action(ExactSolver *solver, int32_t member, const kt_action *action, Link **links) {
     if (links[MOVE_SHOT]) return true;
-    const ShotChances *shot = shot_chances(&solver->arena, solver->chain.matchup, member, action);
-    if (!shot) solver->chain.refusal = "its dice have too many different rolls";
+    const ShotChances *shot = chain_shot(&solver->chain, member, action);
     for (int kind = 0; shot && kind < SHOT_MOVES; kind++)
-        links[kind] =
-            chain_link(&solver->chain, &solver->arena, (Move){(MoveKind)kind, member, .shot = shot});
+        links[kind] = chain_link(&solver->chain, (Move){(MoveKind)kind, member, .shot = shot});
     return shot != NULL;
 }
 
@@ -93,7 +91,7 @@ static double push_round_end(ExactSolver *solver, int32_t round) {
     if (chain->refusal) return 0;
     if (i == solver->round_end_count)
         solver->round_ends[solver->round_end_count++] =
-            chain_link(chain, &solver->arena, (Move){MOVE_ROUND_END, .round = round});
+            chain_link(chain, (Move){MOVE_ROUND_END, .round = round});
     return chain_push(chain, solver->round_ends[i]);
 }
 
@@ -196,7 +194,7 @@ const char *exact_solve(ExactSolver *solver, const Cell *cell, uint64_t rival_tr
     solver->expectation =
         (Expectation){layout, matchup, tally->expected, tally->expected + layout->count_total};
     Chain *chain = &solver->chain;
-    chain_begin(chain, matchup);
+    chain_begin(chain, matchup, &solver->arena);
     push_rounds(solver, cell, rival_trials);
     if (chain->refusal) {
         tally_clear(tally, layout);
