@@ -201,7 +201,7 @@ static void tell_survival(Story *story, TrialResult result) {
     Text reason = {0};
     text_printf(&story->out, "still going after %s round%s, which is max_rounds.\n",
                 number_grouped((uint64_t)result.rounds).text, result.rounds == 1 ? "" : "s");
-    if (stalemate_explain(story->matchup, &reason))
+    if (stalemate_prove(story->matchup, &reason))
         text_printf(&story->out, "No trial can end: %s.\n", reason.data);
     text_free(&reason);
 }

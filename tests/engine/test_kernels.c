@@ -69,6 +69,17 @@ Test(kernels, squad_exchanges_match_the_scalar_core) {
 Test(kernels, duels_match_the_scalar_core) { compare_random_matchups((MatchupKind){true, 1}, 120, 250); }
 Test(kernels, squad_duels_match_the_scalar_core) { compare_random_matchups((MatchupKind){true, 4}, 60, 130); }
 
+/* These scales put pools and hits on either side of the most that 8, 16 and 32 bits hold. */
+Test(kernels, amounts_near_a_lane_limit_match_the_scalar_core) {
+    static const kt_amount SCALES[] = {3, 5, 900, 1400, 60000000, 90000000};
+    for (uint64_t seed = 1; seed <= 300; seed++) {
+        MatchupKind kind = {seed % 5 == 0, seed % 7 ? 1 : 3, SCALES[seed % COUNT_OF(SCALES)]};
+        Cell cell = random_cell(test_arena(), seed, kind);
+        compare_builds(&cell, 0, 64, test_printf("matchup %d", (int)seed));
+        arena_reset(test_arena());
+    }
+}
+
 Test(kernels, the_largest_squads_match_the_scalar_core) {
     for (uint64_t seed = 1; seed <= 3; seed++) {
         Cell cell = random_cell(test_arena(), seed, (MatchupKind){true, KT_MAX_MEMBERS, 1});
