@@ -30,19 +30,6 @@ bool cell_meets_requirements(CellCompiler *compiler, uint64_t index, bool *meets
     return true;
 }
 
-/* The value of a labelled axis that changes nothing, if it has one. */
-static void write_label_today(const ScenarioModel *model, const Axis *axis, const AxisPlan *plan, Text *out) {
-    for (size_t label = 0; label < axis->count; label++) {
-        size_t same = 0;
-        for (size_t i = 0; i < plan->slot_count; i++)
-            same += plan->settings[label * plan->slot_count + i].formula ==
-                    model->slots.items[plan->slots[i]].setting.formula;
-        if (same < plan->slot_count) continue;
-        text_add(out, axis->texts[label]);
-        return;
-    }
-}
-
 /* A stat that its path does not set has the value of whatever lies beneath. */
 static Setting setting_today(CellCompiler *compiler, int32_t slot, Actor **owner) {
     const ScenarioModel *model = compiler->model;
@@ -89,16 +76,37 @@ static bool write_value_today(CellCompiler *compiler, int32_t slot, double *numb
     return true;
 }
 
+static bool is_as_today(CellCompiler *compiler, int32_t index, Setting setting) {
+    const Slot *slot = &compiler->model->slots.items[index];
+    if (setting.formula == slot->setting.formula) return true;
+    Text today = {0}, own = {0};
+    setting_write(compiler->model, slot->domain.kind, setting, &own);
+    bool is_same = write_value_today(compiler, index, &(double){0}, &today) &&
+                   strcmp(text_string(&today), text_string(&own)) == 0;
+    text_free(&today);
+    text_free(&own);
+    return is_same;
+}
+
+/* The value of a labelled axis that changes nothing, if it has one. */
+static void write_label_today(CellCompiler *compiler, const Axis *axis, const AxisPlan *plan, Text *out) {
+    for (size_t label = 0; label < axis->count; label++) {
+        size_t same = 0;
+        for (size_t i = 0; i < plan->slot_count; i++)
+            same += is_as_today(compiler, plan->slots[i], plan->settings[label * plan->slot_count + i]);
+        if (same < plan->slot_count) continue;
+        text_add(out, axis->texts[label]);
+        return;
+    }
+}
+
 bool scenario_value_today(const Scenario *scenario, size_t axis, double *number, Text *text, Error *error) {
     const AxisPlan *plan = &scenario->model->axes[axis];
     *number = NAN;
-    if (plan->is_labelled) {
-        write_label_today(scenario->model, &scenario->sweep.axes[axis], plan, text);
-        return true;
-    }
     CellCompiler *compiler = cell_compiler_create(scenario);
     bool is_read = compiler_enter_cell(compiler, 0, scenario->tune_axis_count, error) &&
-                   write_value_today(compiler, plan->slots[0], number, text);
+                   (plan->is_labelled || write_value_today(compiler, plan->slots[0], number, text));
+    if (is_read && plan->is_labelled) write_label_today(compiler, &scenario->sweep.axes[axis], plan, text);
     cell_compiler_free(compiler);
     return is_read;
 }
