@@ -51,7 +51,7 @@ static void add_setting(Text *out, const Space *space, Pick pick) {
         bool changes = knob->changes[position[i]] != 0;
         text_clear(&line);
         text_printf(&line, "  %-*s  ", (int)width, knob->axis->path);
-        if (changes) text_printf(&line, "%s -> ", *knob->today ? knob->today : "not set");
+        if (changes) text_printf(&line, "%s%s", knob->today, *knob->today ? " -> " : "set to ");
         axis_describe_value(knob->axis, position[i], &line);
         if (!changes) text_add(&line, ", as today");
         figures_add_text(out, line.data);
@@ -115,6 +115,12 @@ static void add_notes(Text *out, const Tuning *tuning, const Scenario *scenario)
                     number_grouped(tuning->most_trials).text);
         describe_changes(&tuning->space, tuning->doubtful, &line);
         text_add(&line, ". More --trials may settle it.");
+        add_line(out, "Note: ", &line);
+    }
+    for (size_t i = 0; !tuning->is_solved && tuning->pick_count && i < tuning->space.settings.axis_count;
+         i++) {
+        if (tuning->axes_read >> i & 1) continue;
+        text_printf(&line, "no fight that was tried depends on %s.", tuning->space.knobs[i].axis->path);
         add_line(out, "Note: ", &line);
     }
     if (tuning->run_would_doubt) {

@@ -90,12 +90,22 @@ static const char *real_path(Arena *arena, const char *path) {
     return kept;
 }
 
+static bool is_open_as(int descriptor, const char *path) {
+    struct stat named, opened;
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && S_ISREG(named.st_mode) &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
 bool document_check_output(Document *document, const char *path, Error *error) {
     Arena *arena = &document->arena;
     struct stat found;
     if (!*path || path[strlen(path) - 1] == '/' || (stat(path, &found) == 0 && S_ISDIR(found.st_mode)))
         return error_input(error, "-o needs the name of a file, such as tuned.yaml, not the folder '%s'",
                            path);
+    if (is_open_as(STDOUT_FILENO, path) || is_open_as(STDERR_FILENO, path))
+        return error_input(
+            error, "-o names %s, where this command's messages go; give the scenario a file of its own",
+            path);
     Leaves files = named_files(document);
     bool is_needed = file_is_ruleset(path);
     for (size_t i = 0; i < files.count; i++)

@@ -16,7 +16,7 @@ typedef struct {
 bool document_open(Document *document, const char *path, const ScenarioOptions *options, Error *error);
 void document_free(Document *document);
 
-/* Refuses an output that is a folder, or a file that the scenario needs. */
+/* Refuses an output that is a folder, a file that the scenario needs, or the one that takes our messages. */
 bool document_check_output(Document *document, const char *path, Error *error);
 
 /* Writes the file whole or not at all, and only if every cell of the new text is that of the setting. */

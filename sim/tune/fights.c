@@ -115,6 +115,7 @@ Found fights_find(Fights *fights, const size_t *position, uint64_t cell) {
     unsigned all = (1u << fights->scenario->tune_axis_count) - 1;
     Fight *fight = compile_fight(fights, index_of(fights, position, all, cell));
     unsigned axes = cell_axes_read(fights->compiler) & all;
+    fights->axes_read |= axes;
     Reliance **link = &fights->reliances[cell];
     while (*link && (*link)->axes != axes) link = &(*link)->next;
     if (!*link) *link = arena_copy(&fights->arena, &(Reliance){axes, NULL}, 1, sizeof **link);

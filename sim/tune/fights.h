@@ -54,6 +54,7 @@ typedef struct {
     Arena arena, cell_arena;
 
     uint64_t steps, solved, sampled;
+    unsigned axes_read;  /* by any cell so far */
     Error first_invalid; /* its status is 0 while every cell has been sound */
 } Fights;
 

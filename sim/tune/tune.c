@@ -132,6 +132,7 @@ bool tune(const Scenario *scenario, const TuneOptions *options, Tuning *tuning, 
     tuner.examiner.context = options->context;
     bool ok = run_searches(&tuner, options->budget);
     const Fights *fights = &tuner.examiner.fights;
+    tuning->axes_read = fights->axes_read;
     tuning->invalid = fights->first_invalid;
     tuning->most_trials = fights->most_trials;
     tuning->solved = fights->solved;

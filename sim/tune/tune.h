@@ -34,6 +34,7 @@ typedef struct {
 
     /* By target, where it is certain that there is no solution: some that no setting meets together. */
     bool *conflicts;
+    unsigned axes_read;       /* a bit for each tuned value that some fight depended on */
     Error invalid;            /* why a setting was passed over; its status is 0 if none was */
     uint64_t solved, sampled; /* different fights */
 } Tuning;

@@ -144,6 +144,7 @@ Test(tune_output, files_are_still_found_from_another_folder) {
     assert_status(KILLTIME("tune", "game/s.yaml", "-o", "game/mine.yaml"), 2);
     assert_status(KILLTIME("tune", "game/s.yaml", "-o", "game/arms.csv"), 2);
     assert_status(KILLTIME("tune", "game/s.yaml", "-o", "game"), 2);
+    assert_status(RUN("sh", "-c", "exec \"$0\" tune game/s.yaml -o log >log", build_path("killtime")), 2);
 }
 
 Test(tune_output, the_command_line_pins_a_tuned_value_and_is_otherwise_not_written) {

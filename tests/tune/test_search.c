@@ -192,6 +192,21 @@ Test(tune_search, dice_go_by_their_average_and_names_count_one) {
                     "(change 1):\n  attacker.weapon  toolbox -> energy_sword\n");
 }
 
+Test(tune_search, a_label_that_restates_todays_value_is_no_change) {
+    assert_contains(
+        assert_ok(tune_text(
+            CLUB "targets: {metric: mean_rounds, max: 10}\n"
+                 "tune: {vars.a: {high: 9, now: 5}, patch: {new: {vars.b: 9}, live: {vars.b: 5}}}")),
+        "already meet every target:\n  vars.a  now, as today\n  patch   live, as today\n");
+}
+
+Test(tune_search, a_value_that_no_fight_uses_is_named) {
+    Ran ran = tune_text(CLUB FIVE_ROUNDS "tune: {vars.a: 0..4, rules.weapon.laser.force: 10..40}");
+    assert_status(ran, 1);
+    assert_contains(ran.out, "Note: no fight that was tried depends on rules.weapon.laser.force.\n");
+    cr_assert_null(strstr(ran.out, "depends on vars.a"));
+}
+
 Test(tune_search, a_requirement_holds_in_every_cell) {
     assert_contains(
         assert_ok(tune_text(CLUB FIVE_ROUNDS "tune: {vars.a: 0..40}\nsweep: {vars.b: [20, 22, 21]}\n"
