@@ -19,7 +19,8 @@ Interval wilson_interval(double share, double trials, double z) {
 static double student_95(double freedom) {
     static const double FEW[] = {12.706204736, 4.302652730, 3.182446305, 2.776445105, 2.570581836,
                                  2.446911851,  2.364624252, 2.306004135, 2.262157163, 2.228138852};
-    if (freedom < (double)COUNT_OF(FEW) + 1) return FEW[(size_t)freedom - 1];
+    const size_t tabulated = COUNT_OF(FEW);
+    if (freedom < (double)tabulated + 1) return FEW[(size_t)freedom - 1];
     double square = Z_95 * Z_95;
     double first = (square + 1) / 4;
     double second = ((5 * square + 16) * square + 3) / 96;
