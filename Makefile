@@ -124,7 +124,9 @@ test: $(BUILD)/killtime-tests $(BUILD)/killtime
 own_files = $(shell find core sim tests bench docs -name '$(1)' -not -path 'bench/baselines/*')
 TIDY_FILES ?= $(filter-out sim/engine/kernel/%,$(call own_files,*.c))
 PYTHON ?= /usr/bin/python3
-tidy = clang-tidy --quiet $(1) -- $(TEST_FLAGS) $(2) 2>&1 | { ! grep -v ' generated\.$$'; }
+# The analyzer's own budget of paths for each function would make this take longer than all the tests.
+ANALYZER_FLAGS ?= -Xclang -analyzer-config -Xclang max-nodes=20000
+tidy = clang-tidy --quiet $(1) -- $(TEST_FLAGS) $(ANALYZER_FLAGS) $(2) 2>&1 | { ! grep -v ' generated\.$$'; }
 tidy/%: always
 	@$(call tidy,$*)
 

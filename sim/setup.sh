@@ -7,8 +7,7 @@ packages="gcc libc6-dev make pkg-config libhdf5-dev libyaml-dev libdeflate-dev l
 for goal in "$@"; do
     case $goal in
     test) packages="$packages g++ libcriterion-dev libopenmpi-dev openmpi-bin hdf5-tools groff-base python3
-        python3-xarray
-        python3-netcdf4 python3-h5netcdf chromium chromium-driver python3-selenium" ;;
+        python3-xarray python3-netcdf4 python3-h5netcdf chromium chromium-driver python3-selenium" ;;
     test-install) packages="$packages g++ git man-db" ;;
     lint) packages="$packages clang-format clang-tidy libomp-dev libcriterion-dev flake8 mypy" ;;
     format) packages="$packages clang-format" ;;

@@ -41,7 +41,7 @@ struct Arguments {
     Arena *arena; /* lasts as long as the command */
 };
 
-extern const Command *COMMANDS[]; /* ends with NULL */
+extern const Command *const COMMANDS[]; /* ends with NULL */
 
 /* Reads what follows the command's name. A value that is not among an option's choices is refused here. */
 bool arguments_parse(Arguments *arguments, Error *error);

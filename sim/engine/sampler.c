@@ -41,8 +41,7 @@ static size_t clamp(uint64_t value, size_t least, size_t most) {
     return value < least ? least : value > most ? most : (size_t)value;
 }
 
-void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count, uint64_t expected_trials) {
-    (void)expected_trials;
+void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count) {
     arena_reset(&sampler->arena);
     if (sampler->tables.bytes > MOST_TABLE_BYTES) roll_tables_free(&sampler->tables);
     sampler->cell_count = cell_count;

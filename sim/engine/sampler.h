@@ -22,9 +22,8 @@ Sampler *sampler_create(const TallyLayout *layout, Simd simd);
 Sampler *sampler_create_with(const TallyLayout *layout, const Kernels *kernels);
 void sampler_free(Sampler *sampler);
 
-/* Prepares for cells that stay valid until the next load. Cells loaded together share their rolls.
- * `expected_trials`, per cell, only tells how much preparation will pay. */
-void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count, uint64_t expected_trials);
+/* Prepares for cells that stay valid until the next load. Cells loaded together share their rolls. */
+void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count);
 
 typedef struct {
     uint64_t first_trial, trial_count;

@@ -24,9 +24,9 @@ typedef struct {
     Tally tally;
 } Probe;
 
-static Probe probe_open(const Search *search, uint64_t trials) {
+static Probe probe_open(const Search *search) {
     Probe probe = {sampler_create(&search->layout, simd_resolve(SIMD_AUTO))};
-    sampler_load(probe.sampler, search->cell, 1, trials);
+    sampler_load(probe.sampler, search->cell, 1);
     tally_init(&probe.tally, &search->layout);
     return probe;
 }
@@ -63,7 +63,7 @@ static void play_until(Search *search, uint64_t end, int threads) {
     uint64_t begin = search->total.trials, size = (end - begin) / MOST_SLICES + SMALLEST_SLICE;
 #pragma omp parallel num_threads(threads) if (end - begin > size)
     {
-        Probe probe = probe_open(search, end - begin);
+        Probe probe = probe_open(search);
 #pragma omp for schedule(dynamic)
         for (uint64_t first = begin; first < end; first += size) {
             probe_run(search, &probe, first, end - first < size ? end - first : size);
@@ -101,7 +101,7 @@ static bool range_has(const Search *search, Probe *probe, uint64_t first, uint64
 }
 
 static uint64_t first_trial_of(const Search *search, size_t length) {
-    Probe probe = probe_open(search, SMALLEST_SLICE);
+    Probe probe = probe_open(search);
     uint64_t first = search->first_slice[length], count = 1;
     for (; !range_has(search, &probe, first, count, length); count *= 2) first += count;
     for (count /= 2; count > 0; count /= 2)

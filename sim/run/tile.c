@@ -76,7 +76,7 @@ static bool load(Worker *worker, const Tile *tile, Error *error) {
         worker->offsets[worker->loaded_count++] = offset;
     }
     if (!worker->sampler) worker->sampler = sampler_create(&plan->layout, worker->simd);
-    sampler_load(worker->sampler, worker->cells, worker->loaded_count, plan->likely_trials);
+    sampler_load(worker->sampler, worker->cells, worker->loaded_count);
     need_tallies(worker, worker->loaded_count);
     worker->loaded_block = tile->block;
     return true;

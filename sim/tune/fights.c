@@ -183,7 +183,7 @@ static const char *solve(const TallyLayout *layout, const Cell *cell, uint64_t r
 
 static void sample(const TallyLayout *layout, const Cell *cell, uint64_t trials, Tally *tally) {
     Sampler *sampler = sampler_create(layout, SIMD_AUTO);
-    sampler_load(sampler, cell, 1, trials);
+    sampler_load(sampler, cell, 1);
     sampler_run(sampler, &(TrialRange){.trial_count = trials}, tally);
     sampler_free(sampler);
 }

@@ -51,7 +51,7 @@ static void put_cells(const Scenario *scenario, const Cell *cells, uint64_t coun
         if (scenario->engine == ENGINE_EXACT) {
             cr_assert_null(exact_solve(solver, &cells[index], 0, &tally));
         } else {
-            sampler_load(sampler, &cells[index], 1, scenario->trials);
+            sampler_load(sampler, &cells[index], 1);
             sampler_run(sampler, &(TrialRange){0, scenario->trials}, &tally);
         }
         summarize_cell(summarizer, &tally, STATUS_SAMPLED, &result);

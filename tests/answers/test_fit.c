@@ -67,7 +67,7 @@ static double compare_engines(const Scenario *scenario, const Cell *solved, cons
     const char *refusal = exact_solve(solver, solved, 0, &exact);
     cr_assert_null(refusal, "%s", refusal);
     Sampler *sampler = sampler_create(&layout, SIMD_AUTO);
-    sampler_load(sampler, sampled, 1, TRIALS);
+    sampler_load(sampler, sampled, 1);
     sampler_run(sampler, &(TrialRange){0, TRIALS}, &sample);
     size_t overkill = layout.sides[KT_DEFENDER].overkill;
     double worst =

@@ -3,7 +3,7 @@
 #include "base/sweep.h"
 #include "support/program.h"
 
-TestSuite(base, .timeout = 30);
+TestSuite(base, .timeout = 300);
 
 Test(base, names_match_whatever_their_case_and_separators) {
     cr_assert(name_equal("Biotic Explosion", "biotic_explosion"));

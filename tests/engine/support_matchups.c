@@ -199,7 +199,7 @@ Tally sampled_tally(const Cell *cell, const TallyLayout *layout, const Kernels *
     Tally tally;
     tally_init(&tally, layout);
     Sampler *sampler = sampler_create_with(layout, kernels);
-    sampler_load(sampler, cell, 1, trials);
+    sampler_load(sampler, cell, 1);
     cr_assert_eq(sampler_run(sampler, &(TrialRange){first_trial, trials}, &tally), trials);
     sampler_free(sampler);
     return tally;

@@ -116,7 +116,7 @@ Test(kernels, cells_that_share_rolls_count_as_they_do_alone) {
         TallyLayout layout = layout_for(cells, CELLS);
         for (size_t i = 0; i < CELLS; i++) tally_init(&together[i], &layout);
         Sampler *sampler = sampler_create(&layout, SIMD_AUTO);
-        sampler_load(sampler, cells, CELLS, TRIALS);
+        sampler_load(sampler, cells, CELLS);
         sampler_run(sampler, &(TrialRange){5001, TRIALS - 5001}, together);
         sampler_run(sampler, &(TrialRange){0, 5001}, together);
         sampler_free(sampler);

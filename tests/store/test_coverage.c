@@ -67,7 +67,7 @@ static Coverage measure(Study *study, uint64_t trials, double precision) {
     Coverage hits = {0};
     for (study->cell.seed = 1; study->cell.seed <= SEEDS; study->cell.seed++) {
         tally_clear(tally, &study->layout);
-        sampler_load(sampler, &study->cell, 1, trials);
+        sampler_load(sampler, &study->cell, 1);
         for (uint64_t look = trials;
              tally->trials == 0 || (precision > 0 && !summarize_is_precise(tally, &study->layout, precision));
              look *= 2)

@@ -166,13 +166,13 @@ void shot_fire(Batch *batch, Address shot, const Member *actor, const void *acts
     }
     if (!acts) acts = batch->fighting;
     uint32_t picked = pick_targets(batch, shot, acts, action);
-    const Volley *dealt = NULL;
+    int32_t dealt_for = -1;
     for (int32_t target = 0; target < foes->count; target++) {
         if (!(picked >> target & 1)) continue;
         const Volley *volley = volleys[target];
-        if (volley != dealt || action_is_area(action))
+        if (dealt_for < 0 || volley != volleys[dealt_for] || action_is_area(action))
             deal_volley(batch, shot, target, actor, action, volley, acts, columns_for(volley, batch->dealt));
-        dealt = volley;
+        dealt_for = target;
         land(batch, shot, target, volley, foes->members[target].picked, false);
     }
 }
