@@ -1,6 +1,6 @@
 #include "report/support_pages.h"
 
-void simulate(const char *name, const char *scenario) {
+void simulate_for_page(const char *name, const char *scenario) {
     const char *path = test_printf("%s.yaml", name);
     write_file(path, scenario);
     Ran ran = KILLTIME("run", path, "--no-charts", "--quiet");

@@ -12,7 +12,7 @@
 #define RANKS DARTS "attacker: {weapon: dart}\nsweep:\n  attacker.rank: 1..3\n"
 
 /* Runs NAME.yaml, with that text, to results/NAME.h5 and no further. */
-void simulate(const char *name, const char *scenario);
+void simulate_for_page(const char *name, const char *scenario);
 
 /* `killtime report results/NAME.h5 -o NAME.html`, where there is no gnuplot. Gives the page. */
 const char *report_without_charts(const char *name);

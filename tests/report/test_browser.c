@@ -19,7 +19,7 @@ Test(report_in_browser, a_run_gives_a_page_to_use) {
 }
 
 static void make_page(const char *name, const char *scenario) {
-    simulate(name, scenario);
+    simulate_for_page(name, scenario);
     report_without_charts(name);
 }
 

@@ -17,7 +17,7 @@ Test(report_command, writes_the_page_that_run_wrote) {
 }
 
 Test(report_command, no_charts_means_no_report) {
-    simulate("ranks", RANKS "trials: 10\n");
+    simulate_for_page("ranks", RANKS "trials: 10\n");
     cr_assert_not(file_exists("plots"));
 }
 
@@ -30,8 +30,8 @@ Test(report_command, run_writes_it_without_gnuplot) {
 }
 
 Test(report_command, exits_1_for_a_missed_target) {
-    simulate("slow", DARTS "trials: 10\nrecord: [kill_round]\nattacker: {weapon: dart, rank: 2}\n"
-                           "targets: [{metric: mean_rounds, max: 1.5}]\n");
+    simulate_for_page("slow", DARTS "trials: 10\nrecord: [kill_round]\nattacker: {weapon: dart, rank: 2}\n"
+                                    "targets: [{metric: mean_rounds, max: 1.5}]\n");
     Ran ran = KILLTIME("report", "results/slow.h5", "-o", "for/the team.html");
     assert_status(ran, 1);
     assert_contains(ran.err, "missed");
@@ -49,7 +49,7 @@ Test(report_command, looks_at_an_unfinished_run) {
 
 Test(report_command, warns_of_capped_cells) {
     /* Only rank 1 has any spread in its mean, but no share is known to 0.001% from so few trials. */
-    simulate("capped", RANKS "precision: 0.001%\ntrials: 20000\n");
+    simulate_for_page("capped", RANKS "precision: 0.001%\ntrials: 20000\n");
     assert_contains(report_without_charts("capped"), "<code>precision</code> was reached in 3 of 3 cells");
 }
 
@@ -57,14 +57,14 @@ Test(report_command, lists_the_worst_of_many_targets) {
     const char *scenario = RANKS "engine: exact\ntargets:\n";
     for (int i = 0; i < 120; i++)
         scenario = test_printf("%s  - {metric: mean_rounds, max: %d}\n", scenario, 121 - i);
-    simulate("many", scenario);
+    simulate_for_page("many", scenario);
     const char *page = report_without_charts("many");
     assert_contains(page, "class=\"panel entries\">\n<li><span class=\"badge missed\">");
     assert_contains(page, "Of the 120 targets, the 50 that fared worst are listed.");
 }
 
 Test(report_command, refuses_bad_names_and_loses_nothing) {
-    simulate("ranks", RANKS "trials: 10\n");
+    simulate_for_page("ranks", RANKS "trials: 10\n");
     static const char *const REFUSALS[][3] = {
         {"results/ranks.h5", "results/ranks.h5", "holds results"},
         {"results/ranks.h5", "results", "needs the name of a file"},
