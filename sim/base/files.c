@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,11 +83,17 @@ bool file_write(const char *path, const void *bytes, size_t length, Error *error
     Arena arena = {0};
     bool ok = folder_create(path_folder(&arena, path), error);
     if (ok) {
-        /* Renaming over a device or a pipe would replace it. */
+        /* Renaming over a device, a pipe or a link would replace it. /dev/stdout may lead to an ordinary
+         * file. */
         struct stat found;
-        bool is_special = stat(path, &found) == 0 && !S_ISREG(found.st_mode);
-        const char *temporary = is_special ? path : arena_printf(&arena, "%s.%ld.tmp", path, (long)getpid());
-        ok = write_in_place(temporary, bytes, length) && (is_special || rename(temporary, path) == 0);
+        bool exists = stat(path, &found) == 0,
+             is_stream = strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+        bool is_special = exists && (!S_ISREG(found.st_mode) || is_stream);
+        char resolved[PATH_MAX];
+        const char *target = exists && !is_special && realpath(path, resolved) ? resolved : path;
+        const char *temporary =
+            is_special ? path : arena_printf(&arena, "%s.%ld.tmp", target, (long)getpid());
+        ok = write_in_place(temporary, bytes, length) && (is_special || rename(temporary, target) == 0);
         if (!ok) error_failed(error, "cannot write %s: %s", path, strerror(errno));
         if (!ok && !is_special) unlink(temporary);
     }

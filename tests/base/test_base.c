@@ -47,3 +47,11 @@ Test(base, a_file_is_written_with_its_folders_or_the_cause_is_named) {
     cr_assert_not(file_write("a/b/c.txt/d", "x", 1, &error));
     assert_contains(error.message, "a/b/c.txt: Not a directory");
 }
+
+Test(base, writing_to_a_link_changes_the_file_that_it_leads_to) {
+    write_file("real.txt", "old");
+    assert_ok(RUN("ln", "-s", "real.txt", "link.txt"));
+    Error error;
+    cr_assert(file_write("link.txt", "new", 3, &error));
+    cr_assert_str_eq(read_file("real.txt"), "new");
+}
