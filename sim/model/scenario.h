@@ -74,6 +74,9 @@ bool file_is_ruleset(const char *path);
 
 void scenario_free(Scenario *scenario);
 
+/* Appends a message, with its place, for each input that is valid but has no part in the fight. */
+void scenario_warnings(const Scenario *scenario, Text *out);
+
 /* Sets chosen[i] for each value of the axis that `values` (a value, list or range) names. */
 bool scenario_select_values(const Scenario *scenario, size_t axis, const Node *values, bool *chosen,
                             Error *error);

@@ -78,6 +78,7 @@ static const char *advice_for(const char *text) {
                                            {",", "inside a formula write 1500 or 1.5, with no comma"},
                                            {"..", "a range belongs under `sweep`"},
                                            {"x", "write * to multiply"},
+                                           {"to ", "an axis's range is written 1..5"},
                                            {"\u00d7", "write * to multiply"},
                                            {"\u00b7", "write * to multiply"},
                                            {"\u00f7", "write / to divide"},
@@ -96,6 +97,9 @@ static Expr *fail_unexpected(Parser *parser, const char *expected) {
     char next = peek(parser);
     const char *here = parser->text + parser->at, *advice = advice_for(here);
     if (!next) return parser_fail(parser, parser->at, "the formula ends where %s should be", expected);
+    bool follows_digit = parser->at > 0 && here[-1] >= '0' && here[-1] <= '9';
+    if (!advice && follows_digit && starts_name(next))
+        advice = "write the number in full, without a unit, or * to multiply";
     int length = 1;
     while (continues_name(next) && continues_name(here[length])) length++;
     return parser_fail(parser, parser->at, "expected %s, not '%.*s'%s%s", expected, length, here,

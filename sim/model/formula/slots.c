@@ -96,6 +96,25 @@ static size_t list_parts(const Slots *slots, Arena *arena, const char *prefix, c
     return count;
 }
 
+bool slots_refuse_as_derived(const Slots *slots, const char *name, Place place, Error *error) {
+    static const char *const HOMES[][2] = {
+        {"derived", ""}, {"layers", ".pool"}, {"layers", ".reduce"}, {"layers", ".multiply"}};
+    Arena arena = {0};
+    const char *home = NULL;
+    for (size_t i = 0; !home && i < COUNT_OF(HOMES); i++) {
+        int32_t index = slots_find(slots, arena_printf(&arena, "rules.%s.%s%s", HOMES[i][0],
+                                                       name_canonical(&arena, name), HOMES[i][1]));
+        if (index != NO_SLOT && slots->items[index].node) home = slots->items[index].path;
+    }
+    arena_free(&arena);
+    if (home)
+        place_report(
+            error, place,
+            "%s is worked out from other stats; set those, which `killtime check` shows, or change %s", name,
+            home);
+    return home != NULL;
+}
+
 bool slots_unknown(const Slots *slots, const char *path, Place place, Error *error) {
     size_t begin = 0, end = strcspn(path, ".");
     const Slot *under = first_under(slots, path, end);
@@ -112,6 +131,7 @@ bool slots_unknown(const Slots *slots, const char *path, Place place, Error *err
                *part = arena_text(&arena, path + begin, end - begin);
     const char **parts = arena_alloc(&arena, slots->count, sizeof *parts);
     size_t count = list_parts(slots, &arena, prefix, parts);
+    const char *word = part_word(slots, &arena, prefix);
     const char *as_rule = arena_printf(&arena, "rules.%s", path);
     const char *as_stat = arena_printf(&arena, "attacker.%s", path);
     if (!begin && slots_find(slots, as_stat) != NO_SLOT)
@@ -121,10 +141,13 @@ bool slots_unknown(const Slots *slots, const char *path, Place place, Error *err
         place_report(error, place, "unknown path '%s'; did you mean '%s'?", path, as_rule);
     else if (!begin && (strcmp(part, "vars") == 0 || strcmp(part, "roster") == 0))
         place_report(error, place, "unknown path '%s': the scenario has no `%s`", path, part);
+    else if (strncmp(path, "rules.rules.", strlen("rules.rules.")) == 0)
+        place_report(error, place, "under `rules`, leave that word out: write %s",
+                     path + strlen("rules.rules."));
     else if (count == 0 && begin)
         place_report(error, place, "%.*s is one value, and has no part '%s'", (int)begin - 1, path, part);
-    else
-        place_unknown(error, place, part_word(slots, &arena, prefix), part, parts, count);
+    else if (strcmp(word, "stat") != 0 || !slots_refuse_as_derived(slots, part, place, error))
+        place_unknown(error, place, word, part, parts, count);
     arena_free(&arena);
     return false;
 }

@@ -55,6 +55,9 @@ static NumberText bound_text(double bound) {
                                                                  : number_exact(bound);
 }
 
+/* Rounded, since 100 x 0.07 is not 7 in doubles. */
+static NumberText percent_text(double share) { return bound_text(round(share * 1e12) / 1e10); }
+
 void domain_write(const Domain *domain, Text *out) {
     static const char *const WORDS[] = {[KIND_ANY] = "any value",
                                         [KIND_NUMBER] = "a number",
@@ -69,8 +72,8 @@ void domain_write(const Domain *domain, Text *out) {
     if (domain->kind == KIND_NAME)
         write_choices(domain->names, out);
     else if (domain->kind == KIND_CHANCE)
-        text_printf(out, " from %.10g%% to %.10g%%", domain->has_min ? 100 * domain->min : 0,
-                    domain->has_max ? 100 * domain->max : 100);
+        text_printf(out, " from %s%% to %s%%", percent_text(domain->has_min ? domain->min : 0).text,
+                    percent_text(domain->has_max ? domain->max : 1).text);
     else if (domain->has_min && domain->has_max)
         text_printf(out, " from %s to %s", bound_text(domain->min).text, bound_text(domain->max).text);
     else if (domain->has_min)

@@ -27,13 +27,7 @@ static int find_stat(Loader *loader, const Node *key, const char *own_key) {
     const char *names[MAX_STATS + 3];
     memcpy(names, stats->names, stats->count * sizeof *names);
     names[stats->count] = own_key;
-    if (slots_find(loader->slots,
-                   name_canonical(loader->arena,
-                                  arena_printf(loader->arena, "rules.derived.%s", key->text))) != NO_SLOT)
-        place_report(loader->error, key->place,
-                     "%s is worked out from other stats; set those, or change rules.derived.%s", key->text,
-                     key->text);
-    else
+    if (!slots_refuse_as_derived(loader->slots, key->text, key->place, loader->error))
         place_unknown(loader->error, key->place, "stat", key->text, names, stats->count + (own_key != NULL));
     return -1;
 }

@@ -1,0 +1,65 @@
+/* Inputs that are valid, but have no part in the fight: most often a line is missing elsewhere. */
+#include "model/model.h"
+
+static void warn(Text *out, Place place, const char *name, const char *what) {
+    Error warning = {0};
+    place_report(&warning, place, "warning: %s %s", name, what);
+    text_printf(out, "%s\n", warning.message);
+}
+
+/* Where the scenario gives the slot a value or sweeps it; NULL if it does neither. */
+static const Place *place_given(const Scenario *scenario, int32_t index) {
+    for (size_t axis = 0; axis < scenario->sweep.axis_count; axis++) {
+        const AxisPlan *plan = &scenario->model->axes[axis];
+        for (size_t i = 0; i < plan->slot_count; i++)
+            if (plan->slots[i] == index) return &scenario->axis_places[axis];
+    }
+    const Slot *slot = &scenario->model->slots.items[index];
+    return slot->is_given && slot->node ? &slot->node->place : NULL;
+}
+
+static void warn_of_missing_duel(const Scenario *scenario, Text *out) {
+    const ScenarioModel *model = scenario->model;
+    const Place *initiative = place_given(scenario, model->initiative);
+    if (initiative)
+        warn(out, *initiative, "initiative",
+             "does nothing in an exchange; add `mode: duel` for both sides to act");
+    int stat = model->ruleset.action_stat;
+    if (stat < 0) return;
+    int32_t slot = model->side_stats[1] + stat;
+    const Node *written = node_get(node_get(model->root, SIDE_KEYS[1]), model->slots.stats.names[stat]);
+    const Place *armed = written ? &written->place : place_given(scenario, slot);
+    if (armed)
+        warn(out, *armed, model->slots.items[slot].path,
+             "never attacks in an exchange; add `mode: duel` for both sides to act");
+}
+
+static bool names_a_build(const Squad *squad) {
+    for (size_t i = 0; squad && i < squad->count; i++)
+        if (squad->members[i].roster >= 0) return true;
+    return false;
+}
+
+static bool side_uses_roster(const Scenario *scenario, int side) {
+    const ScenarioModel *model = scenario->model;
+    for (size_t axis = 0; axis < scenario->sweep.axis_count; axis++) {
+        const AxisPlan *plan = &model->axes[axis];
+        for (size_t i = 0; i < plan->slot_count; i++)
+            for (size_t value = 0;
+                 plan->slots[i] == model->squads[side] && value < scenario->sweep.axes[axis].count; value++)
+                if (names_a_build(plan->settings[value * plan->slot_count + i].squad)) return true;
+    }
+    return names_a_build(model->slots.items[model->squads[side]].setting.squad);
+}
+
+void scenario_warnings(const Scenario *scenario, Text *out) {
+    const ScenarioModel *model = scenario->model;
+    if (!scenario->is_duel) warn_of_missing_duel(scenario, out);
+    if (model->roster.count && !side_uses_roster(scenario, 0) && !side_uses_roster(scenario, 1))
+        warn(out, node_get(model->root, "roster")->keys[0]->place, "the roster",
+             "is on neither side; add `attacker: NAME`, or `sweep: {attacker: all, defender: all}`");
+    for (int32_t i = 0; i < model->var_count; i++) {
+        const Slot *slot = &model->slots.items[model->first_var + i];
+        if (!slot->is_used) warn(out, slot->place, slot->path, "changes nothing, since no formula uses it");
+    }
+}
