@@ -110,6 +110,12 @@ static void write_axis_values(const Axis *axis, bool is_range, Text *out) {
 static void list_axis(Lister *lister, const Axis *axis, const AxisPlan *plan) {
     write_axis_values(axis, plan->is_range, &lister->value);
     keep(lister, axis->path, false);
+    for (size_t i = 0; i < plan->slot_count; i++) {
+        const char *path = lister->model->slots.items[plan->slots[i]].path;
+        if (strcmp(path, axis->path) == 0) continue;
+        text_printf(&lister->value, "(by %s)", axis->path);
+        keep(lister, path, false);
+    }
     for (size_t label = 0; plan->is_labelled && label < axis->count; label++)
         for (size_t i = 0; i < plan->slot_count; i++) {
             const Slot *slot = &lister->model->slots.items[plan->slots[i]];

@@ -106,6 +106,14 @@ static bool refuse_path(const Reading *reading, const char *key, const Leaf *lea
                        "no cell matches `%s`: %s is not an axis of the sweep; %s", key, leaf->path, advice);
 }
 
+/* A quick look at one cell is apt to leave a target with nothing to judge. Gives false. */
+static bool advise_on_pinned_axis(const Reading *reading, size_t axis) {
+    if (reading->targets->sweep.axes[axis].count == 1)
+        error_append(reading->error,
+                     "\nIf --set pins that axis, add --set 'targets=[]' to leave the targets out.");
+    return false;
+}
+
 static bool choose_on_axis(const Reading *reading, const char *key, const Leaf *leaf, const bool **chosen) {
     const Sweep *sweep = &reading->targets->sweep;
     int axis = sweep_find_axis(sweep, leaf->path);
@@ -116,7 +124,7 @@ static bool choose_on_axis(const Reading *reading, const char *key, const Leaf *
     chosen[axis] = values;
     if (!scenario_select_values(reading->scenario, reading->scenario->tune_axis_count + (size_t)axis,
                                 leaf->value, values, reading->error))
-        return false;
+        return advise_on_pinned_axis(reading, (size_t)axis);
     size_t count = 0;
     for (size_t i = 0; i < sweep->axes[axis].count; i++) count += values[i];
     return count == 1 || strcmp(key, "where") == 0 ||
@@ -146,19 +154,22 @@ static bool read_reference(const Reading *reading) {
     if (node && node->count == 0)
         return place_error(reading->error, node->place,
                            "`relative_to` needs an axis and one of its values, such as {vars.tier: 2}");
+    size_t compared_axis = 0;
     bool covers_others = false;
     for (size_t axis = 0; axis < sweep->axis_count; axis++) {
         const bool *covered = target->band.where[axis];
         target->relative_to[axis] = SAME_VALUE;
         for (size_t i = 0; chosen[axis] && i < sweep->axes[axis].count; i++) {
             if (chosen[axis][i]) target->relative_to[axis] = (int64_t)i;
+            compared_axis = axis;
             covers_others |= !chosen[axis][i] && (!covered || covered[i]);
         }
     }
     target->is_relative = node != NULL;
-    return !node || covers_others ||
-           place_error(reading->error, node->place,
-                       "no cell matches: this target would compare each of its cells only with itself");
+    if (!node || covers_others) return true;
+    place_report(reading->error, node->place,
+                 "no cell matches: this target would compare each of its cells only with itself");
+    return advise_on_pinned_axis(reading, compared_axis);
 }
 
 static bool read_target(const Reading *reading) {
