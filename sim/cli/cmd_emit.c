@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "cli/one_cell.h"
+#include "cli/output_kind.h"
 #include "emit/c_text.h"
 #include "emit/emit.h"
 
@@ -30,8 +31,9 @@ static int run_emit(const Arguments *arguments) {
         return cli_fail(&error);
     }
     OneCell one = {0};
-    bool ok = c_text_check_name(name, &error) && one_cell_open(arguments, &one, &error) &&
-              write_source(&one, name, output, &error);
+    bool ok = c_text_check_name(name, &error) &&
+              (!output || output_kind_check(output, OUTPUT_SOURCE, &error)) &&
+              one_cell_open(arguments, &one, &error) && write_source(&one, name, output, &error);
     one_cell_close(&one);
     return ok ? EXIT_DONE : cli_fail(&error);
 }

@@ -1,7 +1,7 @@
 #include "base/files.h"
 #include "cli/inputs.h"
+#include "cli/output_kind.h"
 #include "report/report.h"
-#include "run/journal.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,10 +13,7 @@ static bool check_output(const char *output, Error *error) {
     if (!*output || output[strlen(output) - 1] == '/' || (exists && S_ISDIR(found.st_mode)))
         return error_input(error, "-o needs the name of a file, such as report.html, and '%s' is not one",
                            output);
-    if (exists && S_ISREG(found.st_mode) && (results_is_file(output) || journal_is_file(output)))
-        return error_input(error, "%s holds results, which the report would replace; give -o another name",
-                           output);
-    return true;
+    return output_kind_check(output, OUTPUT_REPORT, error);
 }
 
 static int say_outcome(const Targets *targets, const Judgement *judgements) {

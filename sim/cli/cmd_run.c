@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "cli/inputs.h"
+#include "cli/output_kind.h"
 #include "cli/present.h"
 #include "cli/run_job.h"
 #include "cli/run_options.h"
@@ -81,7 +82,7 @@ static bool choose_output(const Arguments *arguments, RunJob *job, Error *error)
         source.st_ino == output.st_ino)
         return error_input(error, "%s is the scenario itself; give -o a name such as results/mine.h5",
                            job->output);
-    return true;
+    return output_kind_check(job->output, OUTPUT_RESULTS, error);
 }
 
 static bool check_job(const Arguments *arguments, RunJob *jobs, size_t index, const RunSettings *settings,
@@ -141,7 +142,8 @@ static int lead(const Arguments *arguments, const RunSettings *settings, Shard s
     RunJob *jobs = arena_alloc(arguments->arena, count, sizeof *jobs);
     int status = EXIT_DONE;
     for (size_t i = 0; i < count; i++) {
-        jobs[i] = (RunJob){.source = arguments->operands[i], .shard = shard};
+        const char *unfinished = inputs_unfinished_run(arguments->arena, arguments->operands[i]);
+        jobs[i] = (RunJob){.source = unfinished ? unfinished : arguments->operands[i], .shard = shard};
         int own = check_job(arguments, jobs, i, settings, &error) ? EXIT_DONE : cli_fail(&error);
         if (own > status) status = own;
     }
@@ -179,13 +181,14 @@ const Command COMMAND_RUN = {
     .least_operands = 1,
     .most_operands = -1,
     .summary = "Simulate, write the results file, print a summary and draw charts.",
-    .details = "After an interruption, the same command goes on where it stopped. An earlier results file "
-               "from other\n"
-               "inputs is moved aside, never replaced. Several scenarios are all checked before any runs.\n"
-               "A results file in place of a scenario repeats its run, and a journal finishes its own.\n"
-               "\n"
-               "Exit status: 0 done, 1 a target was missed, 2 bad input, 3 the run failed, 4 out of time,\n"
-               "128 + the signal when interrupted.",
+    .details =
+        "After an interruption, the same command goes on where it stopped. An earlier results file "
+        "from other\n"
+        "inputs is moved aside, never replaced. Several scenarios are all checked before any runs.\n"
+        "A results file in place of a scenario repeats its run, and a journal finishes its own.\n"
+        "\n"
+        "Exit status: 0 done, 1 a target was missed or too close to call, 2 bad input, 3 the run failed,\n"
+        "4 out of time, 128 + the signal when interrupted.",
     .options =
         (const Option[]){
             {"output", 'o', "FILE", "The results file. Default: results/NAME.h5. Charts go to plots/NAME/."},
@@ -201,7 +204,8 @@ const Command COMMAND_RUN = {
             {"restart", 0, NULL, "Discard the unfinished work of these inputs, and begin again."},
             {"no-charts", 0, NULL, "Draw no charts and write no report."},
             {"timings", 0, NULL, "Say how long each part of the run took."},
-            {"quiet", 'q', NULL, "Print no progress and no summary, only warnings and errors."},
+            {"quiet", 'q', NULL,
+             "Print no progress and no summary, only warnings, unmet targets and errors."},
             {0}},
     .examples =
         (const char *const[]){

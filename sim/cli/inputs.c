@@ -39,8 +39,17 @@ static Scenario *load_from_journal(const char *path, const ScenarioOptions *opti
     return scenario;
 }
 
+const char *inputs_unfinished_run(Arena *arena, const char *path) {
+    return file_exists(path) ? NULL : *output_journals(arena, path);
+}
+
 Scenario *inputs_load_scenario(const Arguments *arguments, const char *path, Error *error) {
     ScenarioOptions options = inputs_scenario_options(arguments);
+    const char *unfinished = inputs_unfinished_run(arguments->arena, path);
+    if (unfinished) {
+        fprintf(stderr, "Note: this is the unfinished run in %s.\n", unfinished);
+        path = unfinished;
+    }
     if (journal_is_file(path)) return load_from_journal(path, &options, error);
     if (results_is_file(path)) return load_from_results(path, &options, error);
     return scenario_load(path, &options, error);

@@ -17,7 +17,10 @@
 /* The changes that --set, --trials, --seed and --engine ask for, of those that the command has. */
 ScenarioOptions inputs_scenario_options(const Arguments *arguments);
 
-/* Loads a scenario file, or the scenario stored in a results file, with those changes. */
+/* The newest journal of a results file that does not exist yet; otherwise NULL. */
+const char *inputs_unfinished_run(Arena *arena, const char *path);
+
+/* Loads a scenario file, or the scenario of a results file, finished or not, with those changes. */
 Scenario *inputs_load_scenario(const Arguments *arguments, const char *path, Error *error);
 
 /* Opens a results file, or a snapshot of the unfinished run that will become it. */

@@ -16,6 +16,10 @@ bool present_check(const Scenario *scenario, Error *error) {
     Targets targets = {0};
     bool ok = targets_read(scenario, &targets, error);
     targets_free(&targets);
+    Text warnings = {0};
+    if (ok) scenario_warnings(scenario, &warnings);
+    fputs(text_string(&warnings), stderr);
+    text_free(&warnings);
     return ok;
 }
 
@@ -45,25 +49,31 @@ static bool write_charts_and_report(const Presentation *presentation, Report rep
 }
 
 int present_results(const Presentation *presentation) {
+    const Scenario *scenario = presentation->scenario;
     bool is_shown = !presentation->is_quiet || presentation->charts_folder;
-    if (!is_shown && !presentation->scenario->targets) return EXIT_DONE;
+    if (!is_shown && scenario && !scenario->targets) return EXIT_DONE;
     Error error = {0};
     Results *results = results_open(presentation->results_path, &error);
     if (!results) return cli_fail(&error);
     Targets targets = {0};
     Findings findings = {0};
     bool ok = (presentation->is_quiet || summary_print(results, stdout, &error)) &&
-              targets_read(presentation->scenario, &targets, &error);
+              (scenario ? targets_read(scenario, &targets, &error)
+                        : targets_read_stored(results_header(results), &targets, &error));
     Judgement *judgements = memory_zeroed(targets.count + 1, sizeof *judgements);
     ok = ok && targets_judge(&targets, results, judgements, &error) &&
          (!is_shown || findings_make(results, &findings, &error));
     if (ok && !presentation->is_quiet) {
-        verdict_print_findings(&findings, results_header(results), stdout);
+        verdict_print_findings(&findings, results_header(results), presentation->charts_folder != NULL,
+                               stdout);
         verdict_print_targets(&targets, judgements, stdout);
         printf("\nResults: %s\n", presentation->results_path);
     }
     fflush(stdout);
-    Report report = {results, presentation->scenario, &targets, judgements, &findings};
+    /* A script's log must say why the exit status is 1. */
+    if (ok && presentation->is_quiet && !targets_are_met(&targets, judgements))
+        verdict_print_targets(&targets, judgements, stderr);
+    Report report = {results, scenario, &targets, judgements, &findings};
     ok = ok && (!presentation->charts_folder || write_charts_and_report(presentation, report, &error));
     int status = !ok ? cli_fail(&error) : targets_are_met(&targets, judgements) ? EXIT_DONE : EXIT_MISSED;
     free(judgements);

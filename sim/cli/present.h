@@ -1,16 +1,17 @@
-/* What `run` makes of a finished results file. */
+/* What `run` and `merge` make of a finished results file. */
 #pragma once
 
 #include "model/scenario.h"
 
 typedef struct {
-    const Scenario *scenario;
+    const Scenario *scenario; /* without charts it may be NULL, for the one that the results hold */
     const char *results_path;
     const char *charts_folder; /* NULL for no charts, and no report */
     bool is_quiet;
 } Presentation;
 
-/* Before any work: false, with a bad-input error, if the scenario asks for what could not be presented. */
+/* Before any work: false, with a bad-input error, if the scenario asks for what could not be presented.
+ * Otherwise it prints the scenario's warnings. */
 bool present_check(const Scenario *scenario, Error *error);
 
 /* Prints its own errors, and gives the exit status. */

@@ -50,7 +50,8 @@ void verdict_print_targets(const Targets *targets, const Judgement *judgements, 
     text_free(&line);
 }
 
-void verdict_print_findings(const Findings *findings, const ResultsHeader *header, FILE *out) {
+void verdict_print_findings(const Findings *findings, const ResultsHeader *header, bool has_report,
+                            FILE *out) {
     /* A small sweep's summary has just shown each cell that does not end, and why. */
     bool skips_endless = header->sweep.cell_count <= MOST_CELLS_IN_SUMMARY;
     Text text = {0};
@@ -59,7 +60,9 @@ void verdict_print_findings(const Findings *findings, const ResultsHeader *heade
         if (skips_endless && finding->kind == FINDING_ENDLESS) continue;
         if (count++ < MAIN_FINDINGS) verdict_add_wrapped(&text, "  - ", finding->sentence);
     }
-    if (count > MAIN_FINDINGS) text_printf(&text, "  The report lists %zu more.\n", count - MAIN_FINDINGS);
+    if (count > MAIN_FINDINGS)
+        text_printf(&text, "  %s lists %zu more.\n", has_report ? "The report" : "`killtime report`",
+                    count - MAIN_FINDINGS);
     if (count > 0 && findings->note) verdict_add_wrapped(&text, "  ", findings->note);
     if (count > 0) fprintf(out, "\nFindings\n%s", text.data);
     text_free(&text);

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Part *parts;
     size_t count;
+    const atomic_int *stop;
     const Part *in_use;
     const Part *owners[WINDOW_CELLS];
     double statuses[WINDOW_CELLS];
@@ -127,7 +128,8 @@ static bool write_cells(Merge *merge, const ResultsHeader *header, const char *p
     bool ok = true;
     for (uint64_t first = 0, total = header->sweep.cell_count; ok && first < total; first += WINDOW_CELLS) {
         size_t count = total - first < WINDOW_CELLS ? total - first : WINDOW_CELLS;
-        ok = find_owners(merge, first, count, error);
+        ok = merge->stop && *merge->stop ? error_failed(error, "the merge was interrupted, and wrote nothing")
+                                         : find_owners(merge, first, count, error);
         for (size_t i = 0; ok && i < count; i++)
             ok = results_read(use_part(merge, merge->owners[i]), first + i, ALL_ARRAYS, &cell, error) &&
                  results_put(writer, first + i, &cell, error);
@@ -142,7 +144,7 @@ static bool write_whole(Merge *merge, const char *output, Text *moved_to, Error 
     ResultsHeader header = *merge->parts[0].header;
     header.shard = header.shard_count = 1;
     Arena arena = {0};
-    const char *temporary = arena_printf(&arena, "%s.%ld.tmp", output, (long)getpid());
+    const char *temporary = arena_printf(&arena, "%s.writing", output);
     bool ok = folder_create(path_folder(&arena, output), error) &&
               write_cells(merge, &header, temporary, error) &&
               results_publish(temporary, output, &header, moved_to, error);
@@ -151,8 +153,10 @@ static bool write_whole(Merge *merge, const char *output, Text *moved_to, Error 
     return ok;
 }
 
-bool results_merge(const char *const *paths, size_t count, const char *output, Text *moved_to, Error *error) {
+bool results_merge(const char *const *paths, size_t count, const char *output, const atomic_int *stop,
+                   Text *moved_to, Error *error) {
     Merge *merge = memory_zeroed(1, sizeof *merge);
+    merge->stop = stop;
     merge->parts = memory_zeroed(count, sizeof *merge->parts);
     for (Results *results; merge->count < count && (results = results_open(paths[merge->count], error));
          merge->count++)

@@ -24,7 +24,8 @@ static void assert_merges_whole(ResultsHeader header, int count, CellFilter *dea
     for (int i = 0; i < count; i++) paths[i] = write_shard(header, (i * 7 + 1) % count + 1, count, deal);
     Error error = {0};
     Text moved_to = {0};
-    cr_assert(results_merge(paths, (size_t)count, "new/whole.h5", &moved_to, &error), "%s", error.message);
+    cr_assert(results_merge(paths, (size_t)count, "new/whole.h5", NULL, &moved_to, &error), "%s",
+              error.message);
     write_made("plain.h5", &header, NULL);
     assert_ok(RUN("cmp", "new/whole.h5", "plain.h5"));
     cr_assert_eq(moved_to.length, 0);
@@ -41,7 +42,8 @@ Test(merge, shards_in_any_order_give_the_bytes_of_a_plain_run_however_cells_were
 
 static const char *refusal(const char *first, const char *second) {
     Error error = {0};
-    cr_assert_not(results_merge((const char *const[]){first, second}, 2, "whole.h5", &(Text){0}, &error));
+    cr_assert_not(
+        results_merge((const char *const[]){first, second}, 2, "whole.h5", NULL, &(Text){0}, &error));
     cr_assert_eq(error.status, EXIT_BAD_INPUT);
     cr_assert_str_eq(assert_ok(RUN("find", ".", "-name", "whole*")), "");
     return test_printf("%s", error.message);
@@ -81,8 +83,17 @@ Test(merge, another_file_at_the_output_is_kept) {
     const char *only = write_shard(MADE_HEADER(2), 1, 1, NULL);
     write_file("whole.h5", "last night's");
     Text moved_to = {0};
-    cr_assert(results_merge(&only, 1, "whole.h5", &moved_to, &(Error){0}));
+    cr_assert(results_merge(&only, 1, "whole.h5", NULL, &moved_to, &(Error){0}));
     cr_assert_str_eq(read_file(text_string(&moved_to)), "last night's");
     assert_holds_made("whole.h5", NULL);
     text_free(&moved_to);
+}
+
+Test(merge, an_interrupted_merge_leaves_nothing) {
+    const char *only = write_shard(MADE_HEADER(2), 1, 1, NULL);
+    atomic_int stop = 2;
+    Error error = {0};
+    cr_assert_not(results_merge(&only, 1, "whole.h5", &stop, &(Text){0}, &error));
+    assert_contains(error.message, "interrupted");
+    cr_assert_str_eq(assert_ok(RUN("find", ".", "-name", "whole*")), "");
 }
