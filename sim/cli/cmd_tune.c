@@ -1,6 +1,7 @@
 #include "analysis/phrases.h"
 #include "base/clock.h"
 #include "cli/inputs.h"
+#include "cli/output_kind.h"
 #include "cli/progress.h"
 #include "cli/summary_figures.h"
 #include "cli/verdict.h"
@@ -187,7 +188,8 @@ static int run_tune(const Arguments *arguments) {
     bool ok = argument_whole(arguments, "threads", 1, MAX_THREADS, &threads, &error) &&
               argument_whole(arguments, "budget", 1, MAX_TRIALS, &budget, &error) &&
               document_open(&document, arguments->operands[0], &changes, &error) &&
-              (!output || document_check_output(&document, output, &error));
+              (!output || (document_check_output(&document, output, &error) &&
+                           output_kind_check(output, OUTPUT_SCENARIO, &error)));
     TuneOptions options = {(int)threads, budget, argument_given(arguments, "quiet") ? NULL : show_progress,
                            &progress};
     ok = ok && tune(document.scenario, &options, &tuning, &error);

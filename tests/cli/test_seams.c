@@ -70,7 +70,8 @@ Test(seams, an_output_never_takes_the_place_of_another_kind_of_file) {
     write_file("other.yaml", "mine");
     static const char *const COMMANDS[][3] = {
         {"run", "s.yaml", "other.yaml"},  {"merge", "night", "other.yaml"}, {"report", "night", "other.yaml"},
-        {"emit", "s.yaml", "other.yaml"}, {"report", "night", "night"},     {"emit", "s.yaml", "night"}};
+        {"emit", "s.yaml", "other.yaml"}, {"report", "night", "night"},     {"emit", "s.yaml", "night"},
+        {"tune", "s.yaml", "night"}};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         assert_refused(KILLTIME(COMMANDS[i][0], COMMANDS[i][1], "-o", COMMANDS[i][2]),
                        "give it a name such as");
