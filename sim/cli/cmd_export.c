@@ -28,8 +28,8 @@ static int export_command(const Arguments *arguments) {
     if (reader_left) return 128 + SIGPIPE; /* as quietly as where that signal is not ignored */
     if (!ok) return cli_fail(&error);
     if (pending)
-        fprintf(stderr, "killtime: note: pending cells have no figures yet (%s of %s).\n",
-                number_grouped(pending).text, number_grouped(cells).text);
+        fprintf(stderr, "Note: pending cells have no figures yet (%s of %s).\n", number_grouped(pending).text,
+                number_grouped(cells).text);
     return EXIT_DONE;
 }
 

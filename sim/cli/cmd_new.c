@@ -2,6 +2,7 @@
 #include "base/files.h"
 #include "base/names.h"
 #include "cli/command.h"
+#include "cli/output_kind.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +11,8 @@
 #include <unistd.h>
 
 static bool write_new_file(Arena *arena, const char *path, const char *text, Error *error) {
-    if (!folder_create(path_folder(arena, path), error)) return false;
+    if (!output_kind_check(path, OUTPUT_SCENARIO, error) || !folder_create(path_folder(arena, path), error))
+        return false;
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0 && errno == EEXIST)
         return error_input(error, "%s already exists; choose another name", path);

@@ -1,16 +1,18 @@
 #include "analysis/targets.h"
 #include "base/files.h"
 #include "cli/inputs.h"
+#include "cli/output_kind.h"
 #include "plot/charts.h"
 
 #include <stdio.h>
 
 static int plot(const Arguments *arguments) {
     const char *path = arguments->operands[0], *folder = argument_value(arguments, "output");
+    Error error = {0};
+    if (folder && !output_kind_check(folder, OUTPUT_CHARTS, &error)) return cli_fail(&error);
     if (!folder) folder = arena_printf(arguments->arena, "plots/%s", path_stem(arguments->arena, path));
     ChartOptions options = {.format = (ChartFormat)argument_choice(arguments, "format")};
     ChartSet set = {0};
-    Error error = {0};
     if (!*folder) {
         error_input(&error, "-o needs the name of a folder; for this one, write `-o .`");
         return cli_fail(&error);

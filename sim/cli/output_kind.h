@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 
-typedef enum { OUTPUT_RESULTS, OUTPUT_REPORT, OUTPUT_SCENARIO, OUTPUT_SOURCE } OutputKind;
+typedef enum { OUTPUT_RESULTS, OUTPUT_REPORT, OUTPUT_SCENARIO, OUTPUT_SOURCE, OUTPUT_CHARTS } OutputKind;
 
 /* False, with a bad-input error, if the path ends like another kind of file, or holds results that `kind`
  * would replace. */

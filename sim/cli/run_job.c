@@ -35,7 +35,7 @@ static void announce(const Session *session) {
     uint64_t cells = session->plan.cell_count;
     text_printf(&line, ": %s cell%s", number_grouped(cells).text, plural(cells));
     if (scenario->engine != ENGINE_SAMPLE) text_add(&line, ", solved exactly");
-    if (scenario->engine == ENGINE_AUTO) text_add(&line, " or");
+    if (scenario->engine == ENGINE_AUTO) text_add(&line, scenario->precision > 0 ? " or" : " or by a sample");
     if (scenario->engine != ENGINE_EXACT && scenario->precision > 0)
         text_printf(&line, " sampled to within %.6g%%", 100 * scenario->precision);
     else if (scenario->engine != ENGINE_EXACT)
@@ -78,7 +78,7 @@ static void tell_of_start(Session *session, RunState state) {
     warn_of_small_disk(session, state.share_done);
     if (session->settings->is_quiet) return;
     announce(session);
-    if (state.share_done > 0)
+    if (state.share_done > 0 && session->plan.cell_count > 0)
         fprintf(stderr, "Resuming, with %.1f%% already done.\n", floor(1000 * state.share_done) / 10);
     for (const char *const *path = output_journals(&session->arena, session->job->output); *path; path++)
         if (strcmp(*path, state.journal_path) != 0)

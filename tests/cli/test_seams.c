@@ -71,12 +71,13 @@ Test(seams, an_output_never_takes_the_place_of_another_kind_of_file) {
     static const char *const COMMANDS[][3] = {
         {"run", "s.yaml", "other.yaml"},  {"merge", "night", "other.yaml"}, {"report", "night", "other.yaml"},
         {"emit", "s.yaml", "other.yaml"}, {"report", "night", "night"},     {"emit", "s.yaml", "night"},
-        {"tune", "s.yaml", "night"}};
+        {"new", "ruleset", "night"},      {"tune", "s.yaml", "night"}};
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         assert_refused(KILLTIME(COMMANDS[i][0], COMMANDS[i][1], "-o", COMMANDS[i][2]),
                        "give it a name such as");
         assert_refused(KILLTIME(COMMANDS[i][0], COMMANDS[i][1], "-o", "t.CSV"), "`killtime export`");
     }
+    assert_refused(KILLTIME("plot", "night", "-o", "chart.png"), "-o writes a folder of charts");
     cr_assert_str_eq(read_file("other.yaml"), "mine");
     cr_assert_not(file_exists("t.CSV"));
     assert_ok(KILLTIME("export", "night"));
@@ -106,6 +107,7 @@ Test(seams, an_input_that_has_no_part_in_the_fight_gets_a_warning) {
         {"sweep: {initiative: [attacker, defender]}", "s.yaml:3:9: warning: initiative"},
         {"defender: {weapon: laser}", "s.yaml:3:20: warning: defender.weapon"},
         {"sweep: {defender.weapon: [laser, baton]}", "add `mode: duel`"},
+        {"defender: {rotation: [laser, hold]}", "warning: defender.rotation"},
         {"mode: duel\nroster: {guard: {armor: vest}}", "s.yaml:4:10: warning: the roster"},
         {"vars: {hp: 5}\nsweep: {vars.hp: 1..3}", "warning: vars.hp"},
     };
@@ -133,4 +135,22 @@ Test(seams, the_report_says_why_no_fight_ends) {
     write_file("s.yaml", "ruleset: sox\ntrials: 100\nrecord: []\ndefender: {armor: heavy}\n");
     assert_ok(KILLTIME("run", "s.yaml"));
     assert_contains(read_file("plots/s/report.html"), "the best hit does 6, and armor stops 6");
+}
+
+Test(seams, a_scenario_given_for_a_ruleset_is_called_one) {
+    write_file("s.yaml", TOOLBOX);
+    assert_refused(KILLTIME("paths", "s.yaml"), "s.yaml:1:10: this is a scenario, not a ruleset");
+    assert_refused(KILLTIME("describe", "s.yaml", "brute=1"), "this is a scenario, not a ruleset");
+}
+
+Test(seams, a_run_claims_no_work_and_no_report_that_is_not_there) {
+    write_file("s.yaml", TOOLBOX);
+    Ran ran = KILLTIME("run", "s.yaml", "--shard", "2/2");
+    assert_contains(ran.err, "0 cells");
+    cr_assert_null(strstr(ran.err, "Resuming"));
+    write_file(
+        "s.yaml",
+        "ruleset: sox\nengine: exact\nsweep:\n  attacker.rank: 0..3\n  attacker.weapon: [rifle, sniper]\n"
+        "  defender.con: [10, 20, 30]\n  defender.armor: [none, light, heavy]\n  rules.absorb_first: all\n");
+    assert_contains(assert_ok(KILLTIME("run", "s.yaml", "--no-charts")), "`killtime report` lists");
 }

@@ -163,6 +163,8 @@ Test(scenarios, mistakes) {
         {"sweep: {attacker.rank: 0 to 3}", "s.yaml:2:26:", "range is written 1..5"},
         {"trials: 10k", "s.yaml:2:11:", "the number in full"},
         {"precision: 1", "s.yaml:2:12:", "from 0.000001% to 50%"},
+        {"attacker: {dice: 3d8}", "s.yaml:2:12:", "change rules.weapon.NAME.dice"},
+        {"defender.dr: 3", "s.yaml:2:1:", "rules.race.NAME.dr or rules.armor.NAME.dr"},
         {"attacker: {evade: 3}", "s.yaml:2:12:", "worked out from other stats"},
         {"attacker: {rank: 99999999999999999999}", "s.yaml:2:18:", "out of range"},
         {"attacker: {rank: 1e999}", "s.yaml:2:18:", "1e999"},

@@ -71,23 +71,24 @@ static Expr *new_operation(Parser *parser, Operation operation, size_t begin, co
 
 /* The fix for a slip that `text` starts with, or NULL. Word processors put in the dashes and signs. */
 static const char *advice_for(const char *text) {
-    static const char *const SLIPS[][2] = {{"^", "write pow(a, b) for a power"},
-                                           {"&", "write `and`"},
-                                           {"|", "write `or`"},
-                                           {"!", "write `not`"},
-                                           {",", "inside a formula write 1500 or 1.5, with no comma"},
-                                           {"..", "a range belongs under `sweep`"},
-                                           {"x", "write * to multiply"},
-                                           {"to ", "an axis's range is written 1..5"},
-                                           {"\u00d7", "write * to multiply"},
-                                           {"\u00b7", "write * to multiply"},
-                                           {"\u00f7", "write / to divide"},
-                                           {"\u2013", "write - for minus"},
-                                           {"\u2014", "write - for minus"},
-                                           {"\u2212", "write - for minus"},
-                                           {"\u2264", "write <="},
-                                           {"\u2265", "write >="},
-                                           {"\u2260", "write !="}};
+    static const char *const SLIPS[][2] = {
+        {"^", "write pow(a, b) for a power"},
+        {"&", "write `and`"},
+        {"|", "write `or`"},
+        {"!", "write `not`"},
+        {",", "inside a formula write 1500 or 1.5, with no comma"},
+        {"..", "a range belongs under `sweep`, or in --set sweep.PATH=1..5"},
+        {"x", "write * to multiply"},
+        {"to ", "an axis's range is written 1..5"},
+        {"\u00d7", "write * to multiply"},
+        {"\u00b7", "write * to multiply"},
+        {"\u00f7", "write / to divide"},
+        {"\u2013", "write - for minus"},
+        {"\u2014", "write - for minus"},
+        {"\u2212", "write - for minus"},
+        {"\u2264", "write <="},
+        {"\u2265", "write >="},
+        {"\u2260", "write !="}};
     for (size_t i = 0; i < COUNT_OF(SLIPS); i++)
         if (strncmp(text, SLIPS[i][0], strlen(SLIPS[i][0])) == 0) return SLIPS[i][1];
     return NULL;

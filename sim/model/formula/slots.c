@@ -96,23 +96,41 @@ static size_t list_parts(const Slots *slots, Arena *arena, const char *prefix, c
     return count;
 }
 
-bool slots_refuse_as_derived(const Slots *slots, const char *name, Place place, Error *error) {
+static const Slot *find_worked_out(const Slots *slots, Arena *arena, const char *name) {
     static const char *const HOMES[][2] = {
         {"derived", ""}, {"layers", ".pool"}, {"layers", ".reduce"}, {"layers", ".multiply"}};
-    Arena arena = {0};
-    const char *home = NULL;
-    for (size_t i = 0; !home && i < COUNT_OF(HOMES); i++) {
-        int32_t index = slots_find(slots, arena_printf(&arena, "rules.%s.%s%s", HOMES[i][0],
-                                                       name_canonical(&arena, name), HOMES[i][1]));
-        if (index != NO_SLOT && slots->items[index].node) home = slots->items[index].path;
+    for (size_t i = 0; i < COUNT_OF(HOMES); i++) {
+        int32_t index =
+            slots_find(slots, arena_printf(arena, "rules.%s.%s%s", HOMES[i][0], name, HOMES[i][1]));
+        if (index != NO_SLOT && slots->items[index].node) return &slots->items[index];
     }
-    arena_free(&arena);
-    if (home)
+    return NULL;
+}
+
+static bool has_field(const NameSet *set, const char *name) {
+    return set->table && name_find(name, set->table->fields.names, set->table->fields.count) >= 0;
+}
+
+bool slots_refuse_as_rule(const Slots *slots, const char *name, Place place, Error *error) {
+    Arena arena = {0};
+    const char *canonical = name_canonical(&arena, name);
+    const Slot *worked_out = find_worked_out(slots, &arena, canonical);
+    Text paths = {0};
+    for (size_t i = 0; i < slots->name_set_count; i++)
+        if (has_field(slots->name_sets[i], name))
+            text_printf(&paths, "%srules.%s.NAME.%s", paths.length ? " or " : "", slots->name_sets[i]->what,
+                        canonical);
+    if (worked_out)
         place_report(
             error, place,
             "%s is worked out from other stats; set those, which `killtime check` shows, or change %s", name,
-            home);
-    return home != NULL;
+            worked_out->path);
+    else if (paths.length)
+        place_report(error, place, "%s is a table's field, not a stat; change %s", name, paths.data);
+    bool is_refused = worked_out || paths.length;
+    text_free(&paths);
+    arena_free(&arena);
+    return is_refused;
 }
 
 bool slots_unknown(const Slots *slots, const char *path, Place place, Error *error) {
@@ -146,7 +164,7 @@ bool slots_unknown(const Slots *slots, const char *path, Place place, Error *err
                      path + strlen("rules.rules."));
     else if (count == 0 && begin)
         place_report(error, place, "%.*s is one value, and has no part '%s'", (int)begin - 1, path, part);
-    else if (strcmp(word, "stat") != 0 || !slots_refuse_as_derived(slots, part, place, error))
+    else if (strcmp(word, "stat") != 0 || !slots_refuse_as_rule(slots, part, place, error))
         place_unknown(error, place, word, part, parts, count);
     arena_free(&arena);
     return false;

@@ -60,8 +60,8 @@ void slots_free(Slots *slots);
 int32_t slots_find(const Slots *slots, const char *path);
 bool slots_hold_group(const Slots *slots, const char *path); /* whether any path starts with these parts */
 
-/* Sets an error, and gives true, if what was taken for a stat is a value that the ruleset works out. */
-bool slots_refuse_as_derived(const Slots *slots, const char *name, Place place, Error *error);
+/* Sets an error, and gives true, if what was taken for a stat is worked out, or is a table's field. */
+bool slots_refuse_as_rule(const Slots *slots, const char *name, Place place, Error *error);
 
 /* Says which part of the path is unknown, and what is near it. Gives false. */
 bool slots_unknown(const Slots *slots, const char *path, Place place, Error *error);

@@ -27,7 +27,7 @@ static int find_stat(Loader *loader, const Node *key, const char *own_key) {
     const char *names[MAX_STATS + 3];
     memcpy(names, stats->names, stats->count * sizeof *names);
     names[stats->count] = own_key;
-    if (!slots_refuse_as_derived(loader->slots, key->text, key->place, loader->error))
+    if (!slots_refuse_as_rule(loader->slots, key->text, key->place, loader->error))
         place_unknown(loader->error, key->place, "stat", key->text, names, stats->count + (own_key != NULL));
     return -1;
 }

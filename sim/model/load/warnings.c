@@ -19,19 +19,19 @@ static const Place *place_given(const Scenario *scenario, int32_t index) {
 }
 
 static void warn_of_missing_duel(const Scenario *scenario, Text *out) {
+    static const char IDLE[] = "has no part in an exchange, where only the attacker acts; add `mode: duel`";
     const ScenarioModel *model = scenario->model;
     const Place *initiative = place_given(scenario, model->initiative);
-    if (initiative)
-        warn(out, *initiative, "initiative",
-             "does nothing in an exchange; add `mode: duel` for both sides to act");
-    int stat = model->ruleset.action_stat;
-    if (stat < 0) return;
-    int32_t slot = model->side_stats[1] + stat;
-    const Node *written = node_get(node_get(model->root, SIDE_KEYS[1]), model->slots.stats.names[stat]);
-    const Place *armed = written ? &written->place : place_given(scenario, slot);
-    if (armed)
-        warn(out, *armed, model->slots.items[slot].path,
-             "never attacks in an exchange; add `mode: duel` for both sides to act");
+    if (initiative) warn(out, *initiative, "initiative", IDLE);
+    const NameSet *stats = &model->slots.stats;
+    for (int stat = 0; stat < (int)stats->count; stat++) {
+        int32_t index = model->side_stats[1] + stat;
+        const Slot *slot = &model->slots.items[index];
+        if (stat != model->ruleset.action_stat && slot->domain.kind != KIND_ROTATION) continue;
+        const Node *written = node_get(node_get(model->root, SIDE_KEYS[1]), stats->names[stat]);
+        const Place *armed = written ? &written->place : place_given(scenario, index);
+        if (armed) warn(out, *armed, slot->path, IDLE);
+    }
 }
 
 static bool names_a_build(const Squad *squad) {

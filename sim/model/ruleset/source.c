@@ -132,6 +132,13 @@ static Node *fold(Loader *loader, Node *own) {
                      "writes one");
         return NULL;
     }
+    const Node *named = node_get(own, "ruleset");
+    if (named) {
+        place_report(loader->error, named->place,
+                     "this is a scenario, not a ruleset; give the ruleset that it names. A ruleset builds on "
+                     "another with `extends`");
+        return NULL;
+    }
     Node *extends = node_get(own, "extends"), *rules = node_get(own, "rules");
     if (!tree_check_format(arena, own, loader->error) ||
         !node_check_keys(own, "ruleset key", KEYS, COUNT_OF(KEYS), loader->error) ||
