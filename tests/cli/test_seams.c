@@ -154,3 +154,12 @@ Test(seams, a_run_claims_no_work_and_no_report_that_is_not_there) {
         "  defender.con: [10, 20, 30]\n  defender.armor: [none, light, heavy]\n  rules.absorb_first: all\n");
     assert_contains(assert_ok(KILLTIME("run", "s.yaml", "--no-charts")), "`killtime report` lists");
 }
+
+Test(seams, a_stat_that_the_ruleset_forgot_to_use_gets_a_warning) {
+    write_file("game.yaml", "stats: {hp: 20, ac: 2}\nattack: {dice: 1d8}\nlayers: {hp: {pool: hp}}\n");
+    write_file("s.yaml", "ruleset: game.yaml\nattacker: {hit_chance: 50%, count: 2}\ndefender: {hp: 9}\n");
+    cr_assert_str_empty(KILLTIME("check", "s.yaml").err);
+    assert_contains(KILLTIME("check", "s.yaml", "--set", "defender.ac=5").err, "warning: ac changes nothing");
+    write_file("s.yaml", "ruleset: game.yaml\nroster: {ogre: {ac: 5}}\ndefender: ogre\n");
+    assert_contains(KILLTIME("check", "s.yaml").err, "s.yaml:2:21: warning: ac");
+}

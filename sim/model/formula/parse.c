@@ -284,6 +284,9 @@ static bool read_plain(const Slots *slots, const Formula *formula, Value *value,
     if (*is_plain || status == NUMBER_NONE) return true;
     if (status != NUMBER_OK)
         return place_error(error, formula->node->place, "'%s' %s", text, number_problem(status));
+    if (literal.is_percent && formula->domain.is_points)
+        return place_error(error, formula->node->place,
+                           "%s is in points; for a share, say of what, as in %s * STAT", formula->path, text);
     *value = value_number(literal.value);
     *is_plain = true;
     return true;
@@ -318,6 +321,8 @@ static bool parse_text(Slots *slots, Scope scope, Formula *formula, Error *error
     const char *dot = strchr(node->text, '.');
     if (!formula->root && names && !strchr(node->text, '(') && !(dot && starts_name(dot[1])))
         return place_unknown(error, node->place, names->what, node->text, names->names, names->count);
+    if (!formula->root && formula->domain.kind == KIND_SWITCH && formula_can_name(node->text))
+        error_append(error, "\n%s is a switch: write yes or no, or a condition.", formula->path);
     if (!formula->root) return false;
     if (parser.has_names) {
         formula->memo = (uint32_t)slots->formula_count++;

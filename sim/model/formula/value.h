@@ -55,6 +55,7 @@ typedef struct {
     bool has_min, has_max;
     double min, max;
     const NameSet *names; /* of KIND_NAME */
+    bool is_points;       /* so a bare 5% is a slip for a share of something */
 } Domain;
 
 #define DOMAIN_FROM(of_kind, least)                                                                          \

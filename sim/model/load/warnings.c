@@ -1,6 +1,8 @@
 /* Inputs that are valid, but have no part in the fight: most often a line is missing elsewhere. */
 #include "model/model.h"
 
+static const char UNUSED[] = "changes nothing, since no formula uses it";
+
 static void warn(Text *out, Place place, const char *name, const char *what) {
     Error warning = {0};
     place_report(&warning, place, "warning: %s %s", name, what);
@@ -18,19 +20,35 @@ static const Place *place_given(const Scenario *scenario, int32_t index) {
     return slot->is_given && slot->node ? &slot->node->place : NULL;
 }
 
+static const Place *place_of_stat(const Scenario *scenario, int side, int stat) {
+    const ScenarioModel *model = scenario->model;
+    const Node *written = node_get(node_get(model->root, SIDE_KEYS[side]), model->slots.stats.names[stat]);
+    return written ? &written->place : place_given(scenario, model->side_stats[side] + stat);
+}
+
+static void warn_of_idle_stat(const Scenario *scenario, int stat, Text *out) {
+    const ScenarioModel *model = scenario->model;
+    const Ruleset *ruleset = &model->ruleset;
+    if (model->slots.items[model->slots.first_stat + stat].is_used || stat == ruleset->count_stat ||
+        stat == ruleset->rotation_stat)
+        return;
+    const Place *place = place_of_stat(scenario, 0, stat);
+    if (!place) place = place_of_stat(scenario, 1, stat);
+    for (size_t build = 0; !place && build < model->roster.count; build++)
+        place =
+            place_given(scenario, model->roster_stats + (int32_t)(build * model->slots.stats.count) + stat);
+    if (place) warn(out, *place, model->slots.stats.names[stat], UNUSED);
+}
+
 static void warn_of_missing_duel(const Scenario *scenario, Text *out) {
     static const char IDLE[] = "has no part in an exchange, where only the attacker acts; add `mode: duel`";
     const ScenarioModel *model = scenario->model;
     const Place *initiative = place_given(scenario, model->initiative);
     if (initiative) warn(out, *initiative, "initiative", IDLE);
-    const NameSet *stats = &model->slots.stats;
-    for (int stat = 0; stat < (int)stats->count; stat++) {
-        int32_t index = model->side_stats[1] + stat;
-        const Slot *slot = &model->slots.items[index];
-        if (stat != model->ruleset.action_stat && slot->domain.kind != KIND_ROTATION) continue;
-        const Node *written = node_get(node_get(model->root, SIDE_KEYS[1]), stats->names[stat]);
-        const Place *armed = written ? &written->place : place_given(scenario, index);
-        if (armed) warn(out, *armed, slot->path, IDLE);
+    const int attack_stats[] = {model->ruleset.action_stat, model->ruleset.rotation_stat};
+    for (size_t i = 0; i < COUNT_OF(attack_stats); i++) {
+        const Place *armed = attack_stats[i] < 0 ? NULL : place_of_stat(scenario, 1, attack_stats[i]);
+        if (armed) warn(out, *armed, model->slots.items[model->side_stats[1] + attack_stats[i]].path, IDLE);
     }
 }
 
@@ -58,8 +76,9 @@ void scenario_warnings(const Scenario *scenario, Text *out) {
     if (model->roster.count && !side_uses_roster(scenario, 0) && !side_uses_roster(scenario, 1))
         warn(out, node_get(model->root, "roster")->keys[0]->place, "the roster",
              "is on neither side; add `attacker: NAME`, or `sweep: {attacker: all, defender: all}`");
+    for (int stat = 0; stat < (int)model->slots.stats.count; stat++) warn_of_idle_stat(scenario, stat, out);
     for (int32_t i = 0; i < model->var_count; i++) {
         const Slot *slot = &model->slots.items[model->first_var + i];
-        if (!slot->is_used) warn(out, slot->place, slot->path, "changes nothing, since no formula uses it");
+        if (!slot->is_used) warn(out, slot->place, slot->path, UNUSED);
     }
 }

@@ -20,11 +20,15 @@ static const NameSet PARTS = NAME_SET("part", PART_NAMES), FIRSTS = NAME_SET("pa
                      ENDINGS = NAME_SET("ending", ENDING_NAMES),
                      DISTURBANCES = NAME_SET("disturbance", DISTURBANCE_NAMES);
 
+#define POINTS                                                                                               \
+    { KIND_NUMBER, .is_points = true }
+#define POINTS_FROM_0                                                                                        \
+    { KIND_NUMBER, .has_min = true, .min = 0, .is_points = true }
 #define ROUNDS DOMAIN_WITHIN(KIND_WHOLE, 0, KT_MAX_ROUNDS)
 
 /* By kt_layer_kind. */
 static const Property AMOUNTS[] = {
-    {"pool", {KIND_NUMBER}}, {"reduce", {KIND_NUMBER}}, {"multiply", DOMAIN_WITHIN(KIND_NUMBER, 0, 1e6)}};
+    {"pool", POINTS}, {"reduce", POINTS}, {"multiply", DOMAIN_WITHIN(KIND_NUMBER, 0, 1e6)}};
 static const size_t PROPERTY_COUNTS[] = {LAYER_SLOTS, LAYER_ROUNDING, LAYER_WEAR};
 
 static const Property LAYER_PROPERTIES[LAYER_SLOTS] = {
@@ -37,7 +41,7 @@ static const Property LAYER_PROPERTIES[LAYER_SLOTS] = {
     [LAYER_ENDS] = {"ends", DOMAIN_OF(&ENDINGS), "never"},
     [LAYER_SURVIVES_AT_ZERO] = {"survives_at_zero", {KIND_SWITCH}, "false"},
     [LAYER_BODY] = {"body", {KIND_SWITCH}, "false"},
-    [LAYER_REGEN] = {"regen", DOMAIN_FROM(KIND_NUMBER, 0), "0"},
+    [LAYER_REGEN] = {"regen", POINTS_FROM_0, "0"},
     [LAYER_REGEN_OVERFLOW] = {"regen_overflow", {KIND_NAME}, "none"},
     [LAYER_REGEN_DELAY] = {"regen_delay", ROUNDS, "0"},
     [LAYER_RECHARGE_AFTER] = {"recharge_after", ROUNDS, "0"},
@@ -52,9 +56,9 @@ static const Property ACTION_PROPERTIES[ACTION_SLOTS] = {
 
 static const Property OUTCOME_PROPERTIES[OUTCOME_SLOTS] = {
     [OUTCOME_DICE] = {"dice", {KIND_DICE}, "0"},
-    [OUTCOME_FLAT] = {"flat", {KIND_NUMBER}, "0"},
+    [OUTCOME_FLAT] = {"flat", POINTS, "0"},
     [OUTCOME_TYPE] = {"type", {KIND_NAME}},
-    [OUTCOME_EFFECT_DAMAGE] = {"effect_damage", DOMAIN_FROM(KIND_NUMBER, 0), "0"},
+    [OUTCOME_EFFECT_DAMAGE] = {"effect_damage", POINTS_FROM_0, "0"},
     [OUTCOME_EFFECT_ROUNDS] = {"effect_rounds", ROUNDS, "0"},
     [OUTCOME_EFFECT_TYPE] = {"effect_type", {KIND_NAME}, "type"},
     [OUTCOME_CHANCE] = {"chance", {KIND_CHANCE}}};
