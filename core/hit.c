@@ -1,6 +1,10 @@
 /* One hit on its way through a fighter's layers. */
 #include "scalar.h"
 
+/* Copied, because GCC zeroes a struct of this size with an instruction that takes as long as the whole hit.
+ */
+static const volatile kt_hit no_hit;
+
 static void disturb(kt_fighter *fighter, int32_t layer) {
     int32_t wait = pool_wait(&fighter->combatant->layers[layer]);
     kt_amount *timer = &fighter->slots[slot_timer(fighter->combatant, layer)];
@@ -47,7 +51,7 @@ static void follow_route(kt_fighter *target, kt_route route, Damage damage, int3
 }
 
 kt_hit kt_hit_resolve(kt_fighter *target, const kt_outcome *outcome, kt_amount dice_total) {
-    kt_hit hit = {0};
+    kt_hit hit = no_hit;
     const kt_combatant *combatant = target->combatant;
     if (kt_fighter_out(target) != KT_STANDING) return hit;
 

@@ -13,6 +13,7 @@ static void reserve_chances(Chain *chain) {
     if (chain->states.count <= old) return;
     chain->chances = memory_reserve(chain->chances, &capacity, chain->states.count, sizeof(double));
     chain->next_chances = memory_resize(chain->next_chances, capacity, sizeof(double));
+    chain->live = memory_resize(chain->live, capacity, sizeof *chain->live);
     memset(chain->chances + old, 0, (capacity - old) * sizeof(double));
     memset(chain->next_chances + old, 0, (capacity - old) * sizeof(double));
     chain->chance_capacity = capacity;
@@ -29,10 +30,11 @@ void chain_begin(Chain *chain, const kt_matchup *matchup, Arena *arena) {
     for (int32_t m = 0; m < defenders->member_count; m++)
         chain->situation.fighters[m] = kt_fighter_start(&defenders->members[m]);
     chain->situation.picked = chain->situation.rolled = 0;
-    chain->first_live = states_number(&chain->states, &chain->situation);
-    chain->live_end = chain->first_live + 1;
+    uint32_t start = states_number(&chain->states, &chain->situation);
     reserve_chances(chain);
-    chain->chances[chain->first_live] = 1;
+    chain->chances[start] = 1;
+    chain->live[0] = start;
+    chain->live_count = 1;
 }
 
 void chain_end(Chain *chain) {
@@ -48,6 +50,7 @@ void chain_free(Chain *chain) {
     free(chain->edge_chances);
     free(chain->chances);
     free(chain->next_chances);
+    free(chain->live);
 }
 
 Link *chain_link(Chain *chain, Move move) {
@@ -103,19 +106,20 @@ static void add_edge(void *context, double chance, const Situation *after, kt_ou
 }
 
 static void explore(Chain *chain, Link *link) {
-    if (link->exit_count < chain->live_end) {
+    if (link->exit_count < chain->states.count) {
         size_t old = link->exit_count;
-        link->exit_count = chain->live_end + chain->live_end / 2;
+        link->exit_count = chain->states.count + chain->states.count / 2;
         link->exits = memory_resize(link->exits, link->exit_count, sizeof *link->exits);
         memset(link->exits + old, 0, (link->exit_count - old) * sizeof *link->exits);
         chain->exit_count += link->exit_count - old;
     }
-    for (size_t state = chain->first_live; state < chain->live_end && !chain->refusal; state++) {
+    for (size_t i = 0; i < chain->live_count && !chain->refusal; i++) {
+        uint32_t state = chain->live[i];
         Exit *exit = &link->exits[state];
-        if (exit->edge_end || chain->chances[state] == 0) continue;
+        if (exit->edge_end) continue;
         Exploring exploring = {chain, exit};
         exit->first_edge = (uint32_t)chain->edge_count;
-        states_unpack(&chain->states, (uint32_t)state, &chain->situation);
+        states_unpack(&chain->states, state, &chain->situation);
         size_t ways = move_branch(chain->matchup, &link->move, &chain->situation, 1,
                                   &(MoveObserver){&exploring, .arrive = add_edge});
         exit->edge_end = (uint32_t)chain->edge_count;
@@ -124,34 +128,51 @@ static void explore(Chain *chain, Link *link) {
     }
 }
 
+/* Smaller chances are slow to multiply, and far past anything that is reported. */
+static void list_live_states(Chain *chain) {
+    const double negligible = 1e-250, *chances = chain->chances;
+    uint32_t *live = chain->live;
+    size_t count = 0;
+    for (size_t state = 0, end = chain->states.count; state < end; state++)
+        if (chances[state] > negligible) live[count++] = (uint32_t)state;
+    chain->live_count = count;
+}
+
+static void list_only_mid_shot(Chain *chain) {
+    size_t count = 0;
+    for (size_t i = 0; i < chain->live_count; i++)
+        if (states_is_mid_shot(&chain->states, chain->live[i])) chain->live[count++] = chain->live[i];
+    chain->live_count = count;
+}
+
 double chain_push(Chain *chain, Link *link) {
-    /* Smaller chances are slow to multiply, and far past anything that is reported. */
-    const double negligible = 1e-250;
+    /* A shot's dice lead only from states that wait for them to states that do not, so the rest can stay put.
+     */
+    bool in_place = link->move.kind == MOVE_SHOT_DICE;
+    if (in_place) list_only_mid_shot(chain);
     explore(chain, link);
     if (chain->refusal) return 0;
     reserve_chances(chain);
-    double *from = chain->chances, *to = chain->next_chances, ended = 0;
+    double *from = chain->chances, *to = in_place ? from : chain->next_chances, ended = 0;
     const uint32_t *edge_states = chain->edge_states;
     const double *edge_chances = chain->edge_chances;
-    size_t first = 0, end = chain->states.count;
-    uint64_t work = 50 + 2 * end;
-    for (size_t state = chain->first_live; state < chain->live_end; state++) {
-        double chance = from[state];
-        from[state] = 0;
-        if (chance < negligible) continue;
-        Exit *exit = &link->exits[state];
-        exit->visits += chance;
-        ended += chance * exit->ends;
-        work += exit->edge_end - exit->first_edge;
-        for (uint32_t edge = exit->first_edge; edge < exit->edge_end; edge++)
+    Exit *exits = link->exits;
+    uint64_t work = 50 + chain->states.count + 2 * chain->live_count;
+    for (const uint32_t *live = chain->live, *end = live + chain->live_count; live < end; live++) {
+        Exit exit = exits[*live];
+        double chance = from[*live];
+        from[*live] = 0;
+        exits[*live].visits = exit.visits + chance;
+        ended += chance * exit.ends;
+        work += exit.edge_end - exit.first_edge;
+        for (size_t edge = exit.first_edge; edge < exit.edge_end; edge++)
             to[edge_states[edge]] += chance * edge_chances[edge];
     }
-    while (first < end && to[first] == 0) first++;
-    while (end > first && to[end - 1] == 0) end--;
-    chain->chances = to;
-    chain->next_chances = from;
-    chain->first_live = first;
-    chain->live_end = end;
+    if (!in_place) {
+        chain->chances = to;
+        chain->next_chances = from;
+    }
+    list_live_states(chain);
     chain->work += work;
     check_limits(chain);
     return ended;

@@ -30,9 +30,9 @@ typedef struct {
     double *edge_chances;
     size_t edge_count, edge_capacity, exit_count;
 
-    /* The chance of being in each state, which is 0 outside first_live to live_end. */
-    double *chances, *next_chances;
-    size_t chance_capacity, first_live, live_end;
+    double *chances, *next_chances; /* of being in each state */
+    uint32_t *live;                 /* the states whose chance counts, in rising order */
+    size_t chance_capacity, live_count;
 
     uint64_t work, most_work; /* in edges pushed along, with other costs counted in kind */
     const char *refusal;

@@ -16,7 +16,7 @@ static const uint64_t MOST_WORK = 700000000;
 enum { SHOTS_PER_WORK = 3, LEAST_SAMPLING_WORK = 10000 };
 
 /* Once the fights still going are this small a share of those that ended, they are left out. */
-static const double NEGLIGIBLE_SHARE = 1e-15;
+static const double NEGLIGIBLE_SHARE = 1e-12;
 
 enum { SHOT_MOVES = MOVE_AREA_STRIKE + 1, MOST_ROUND_ENDS = 256 };
 
@@ -112,7 +112,7 @@ static double push_round(ExactSolver *solver, int32_t round) {
 
 static double chance_going_on(const Chain *chain) {
     double chance = 0;
-    for (size_t state = chain->first_live; state < chain->live_end; state++) chance += chain->chances[state];
+    for (size_t i = 0; i < chain->live_count; i++) chance += chain->chances[chain->live[i]];
     return chance;
 }
 
@@ -121,9 +121,9 @@ static void record_conditions(ExactSolver *solver, int32_t round, double ended) 
     size_t row = tally_condition_row(solver->layout, round);
     if (row >= solver->layout->round_bins) return;
     expect_conditions(&solver->expectation, row, ended, NULL);
-    for (size_t state = chain->first_live; state < chain->live_end; state++) {
-        if (chain->chances[state] == 0) continue;
-        states_unpack(&chain->states, (uint32_t)state, &chain->situation);
+    for (size_t i = 0; i < chain->live_count; i++) {
+        uint32_t state = chain->live[i];
+        states_unpack(&chain->states, state, &chain->situation);
         expect_conditions(&solver->expectation, row, chain->chances[state], &chain->situation);
         chain->work += 10 + chain->states.width;
     }
@@ -173,8 +173,9 @@ static void finish_tally(ExactSolver *solver) {
     chain_retrace(chain, &observer);
     expect_attackers(&solver->expectation);
     bool all_ended = solver->expectation.counts[solver->layout->ended + ENDED_WIN] == 1;
-    for (size_t state = chain->first_live; state < chain->live_end && !all_ended; state++) {
-        states_unpack(&chain->states, (uint32_t)state, &chain->situation);
+    for (size_t i = 0; i < chain->live_count && !all_ended; i++) {
+        uint32_t state = chain->live[i];
+        states_unpack(&chain->states, state, &chain->situation);
         expect_members(&solver->expectation, chain->chances[state], &chain->situation);
     }
 }

@@ -26,5 +26,9 @@ size_t states_bytes(const States *states);
 /* Situations that differ only in what can no longer matter get one number. */
 uint32_t states_number(States *states, const Situation *situation);
 
+static inline bool states_is_mid_shot(const States *states, uint32_t number) {
+    return states->keys[(number + 1) * states->width - 1] != 0;
+}
+
 /* `situation` must already hold fighters of these defenders. */
 void states_unpack(const States *states, uint32_t number, Situation *situation);
