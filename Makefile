@@ -132,7 +132,7 @@ tidy/%: always
 
 lint: $(addprefix tidy/,$(TIDY_FILES))
 	@clang-format --dry-run --Werror $(call own_files,*.[ch])
-	$(PYTHON) -m flake8 --max-line-length 110 bench tests
+	$(PYTHON) -m flake8 --max-line-length 110 $(call own_files,*.py)
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call own_files,*.py))
 
 format:

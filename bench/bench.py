@@ -28,7 +28,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=options.build) as scratch:
         bench = Bench(options.build.resolve(), Path(scratch).resolve(), options.simd, options.repeats)
         bench.simd = bench.probe_text("kernels", options.simd)
-        print(f"Kernels: {bench.simd}. Times are medians of {bench.repeats} interleaved runs of the whole process.")
+        print(f"Kernels: {bench.simd}. Times are medians of {bench.repeats} interleaved whole processes.")
         for name in options.sections or SECTIONS:
             print(f"\n{SECTIONS[name].__doc__}", flush=True)
             SECTIONS[name](bench)

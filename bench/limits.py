@@ -10,13 +10,14 @@ OWN_CASES = ROOT / "bench/cases"
 def scale(bench: Bench) -> None:
     """Sweeps of 200 trials a cell, on two threads"""
     scenario = OWN_CASES / "million.yaml"
+    # A child's peak memory counts its parent's at the start, so nothing large is read until both have run.
     small = bench.simulate(scenario, "--set", "defender.athletics=0", threads=2)
-    small_rows = bench.summary()
+    (bench.scratch / "out.h5").rename(bench.scratch / "small.h5")
     large = bench.simulate(scenario, threads=2)
     export = bench.killtime("export", "out.h5")
-    agree("the cells exported", export.out.count("\n") - 1, 10 * len(small_rows), 0)
-    agree("a cell in both sweeps", float(export.out.splitlines()[1].split(",")[list(small_rows[0]).index("mean_rounds")]),
-          float(small_rows[0]["mean_rounds"]), 0)
+    agree("the cells exported", export.out.count("\n") - 1, 10**6, 0)
+    if not export.out.startswith(bench.killtime("export", "small.h5").out):
+        raise SystemExit("Wrong answer: the cells that both sweeps hold differ")
     bench.show("10^6 cells", large.seconds, "s", most=40)
     bench.show("", large.mebibytes, "MiB", most=256)
     bench.show("time, against 10^5 cells", large.seconds / small.seconds, "x", most=13)
@@ -37,7 +38,8 @@ def journal(bench: Bench) -> None:
 def tune(bench: Bench) -> None:
     """Tuning six coupled values over a sweep of ranks"""
     tuned = bench.killtime("tune", OWN_CASES / "tune.yaml", "-o", "tuned.yaml")
-    bench.killtime("run", "tuned.yaml", "--engine", "exact", "--no-charts")  # exits 0 only if the targets are met
+    # This exits 0 only if the targets are met.
+    bench.killtime("run", "tuned.yaml", "--engine", "exact", "--no-charts")
     bench.show("tune", tuned.seconds, "s", most=20)
 
 

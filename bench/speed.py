@@ -5,6 +5,7 @@ import math
 import os
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import ROOT, Bench, Finished, agree, run
@@ -41,9 +42,9 @@ def race(bench: Bench, case: str, goal: float) -> None:
     rows = bench.summary()
     check_against(case, rows, plain.out, trials)
     agree(f"{case}: trials", min(int(row["trials"]) for row in rows), trials, 0)
-    shots = trials * sum(float(row["mean_rounds"]) for row in rows)
+    rate = trials * sum(float(row["mean_rounds"]) for row in rows) / ours.seconds
     bench.show(case, plain.seconds / ours.seconds, "x", least=bench.by_kernel(goal),
-               note=f"{ours.seconds:.3f} s to {plain.seconds:.2f} s; {shots / ours.seconds / 1e6:,.0f} M shots/s")
+               note=f"{ours.seconds:.3f} s to {plain.seconds:.2f} s; {rate / 1e6:,.0f} M shots/s")
 
 
 def speed(bench: Bench) -> None:
@@ -51,7 +52,8 @@ def speed(bench: Bench) -> None:
     for case in ["bench-sniper", "bench-recharge", "bench-layers"]:
         race(bench, case, 6)
     race(bench, "bench-sweep", 12)
-    bench.show("random words alone", bench.probe("words", bench.simd)[0] / 1e9, "G/s", "one is drawn for each shot")
+    words_a_second, = bench.probe("words", bench.simd)
+    bench.show("random words alone", words_a_second / 1e9, "G/s", "one is drawn for each shot")
 
 
 def numpy(bench: Bench) -> None:
@@ -88,21 +90,36 @@ def shots(bench: Bench) -> None:
                    least=goal and bench.by_kernel(goal))
 
 
+def side_by_side(bench: Bench, scenario: Path, trials: int) -> Finished:
+    """Two one-thread runs at once, as the time for one run's work: all that the machine can give."""
+    def run_into(name: str) -> Finished:
+        return bench.killtime("run", scenario, "--trials", trials, "-o", f"{name}-{trials}.h5", "--no-charts",
+                              "--threads", 1, "--simd", bench.simd)
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(run_into, ["first", "second"])
+    first.seconds = 1 / (1 / first.seconds + 1 / second.seconds)
+    return first
+
+
 def threads(bench: Bench) -> None:
     """Two threads against one"""
     if len(os.sched_getaffinity(0)) < 2:
         print("  not measured: this machine has one processor")
         return
-    for case, trials in [("bench-recharge", 500_000_000), ("bench-sweep", 200_000), ("bench-sweep", 2_000_000)]:
+    for case, trials in [("bench-recharge", 500_000_000), ("bench-sweep", 200_000),
+                         ("bench-sweep", 2_000_000)]:
         scenario = CASES / f"{case}.yaml"
-        one, two = bench.interleave(lambda: bench.simulate(scenario, "--trials", trials),
-                                    lambda: bench.simulate(scenario, "--trials", trials, threads=2))
+        one, apart, two = bench.interleave(lambda: bench.simulate(scenario, "--trials", trials),
+                                           lambda: side_by_side(bench, scenario, trials),
+                                           lambda: bench.simulate(scenario, "--trials", trials, threads=2))
         rows = bench.summary()
         bench.simulate(scenario, "--trials", trials)
         if rows != bench.summary():
             raise SystemExit(f"Wrong answer: {case} differs between one thread and two")
         bench.show(f"{case}, {trials:,} trials", one.seconds / two.seconds, "x",
-                   f"{two.seconds:.3f} s to {one.seconds:.3f} s", least=1.8)
+                   f"{two.seconds:.3f} s to {one.seconds:.3f} s; "
+                   f"two processes give {one.seconds / apart.seconds:.2f}x", least=1.8)
 
 
 def exact(bench: Bench) -> None:
@@ -114,7 +131,8 @@ def exact(bench: Bench) -> None:
     plain, ours = bench.interleave(lambda: plain_loop(bench, "bench-sweep"),
                                    lambda: bench.simulate(scenario, "--engine", "exact"))
     check_against("bench-sweep", bench.summary(), plain.out, trials_of(scenario))
-    bench.show("bench-sweep, against the plain loop", plain.seconds / ours.seconds, "x", f"{ours.seconds:.2f} s", least=1)
+    bench.show("bench-sweep, against the plain loop", plain.seconds / ours.seconds, "x",
+               f"{ours.seconds:.2f} s", least=1)
     refusal = bench.simulate(OWN_CASES / "too_large.yaml", "--engine", "exact", status=2)
     bench.show("refusing a scenario that is too large", refusal.seconds, "s", most=2)
     bench.show("", refusal.mebibytes, "MiB", most=512)
