@@ -17,7 +17,7 @@ void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_add_char(Text *text, char character);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_add_shell_word(Text *text, const char *word); /* quoted if a shell needs that */
-const char *text_string(const Text *text); /* "" for an empty one */
+const char *text_string(const Text *text);              /* "" for an empty one */
 void text_clear(Text *text);
 void text_free(Text *text);
 
