@@ -21,6 +21,8 @@ const char *text_string(const Text *text);              /* "" for an empty one *
 void text_clear(Text *text);
 void text_free(Text *text);
 
+static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
+
 /* Returned by value, so that `number_exact(x).text` can be an argument. */
 typedef struct {
     char text[40];

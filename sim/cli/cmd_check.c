@@ -33,18 +33,18 @@ static void add_heading(const Scenario *scenario, const char *path, uint64_t cel
 
 static void add_cost(const Scenario *scenario, const Estimate *estimate, int threads, Text *out) {
     uint64_t cells = scenario->sweep.cell_count;
-    text_printf(out, "\n%s cell%s, ", number_grouped(cells).text, cells == 1 ? "" : "s");
+    text_printf(out, "\n%s cell%s, ", number_grouped(cells).text, plural(cells));
     if (scenario->engine == ENGINE_EXACT)
         text_add(out, "solved exactly");
     else if (scenario->precision > 0)
         text_printf(out, "sampled to within %.10g%% or %s trials", 100 * scenario->precision,
                     number_grouped(scenario->trials).text);
     else
-        text_printf(out, "%s trial%s%s", number_grouped(scenario->trials).text,
-                    scenario->trials == 1 ? "" : "s", cells == 1 ? "" : " each");
+        text_printf(out, "%s trial%s%s", number_grouped(scenario->trials).text, plural(scenario->trials),
+                    cells == 1 ? "" : " each");
     if (scenario->engine == ENGINE_AUTO) text_add(out, ", or solved exactly where that is cheaper");
     text_printf(out, ". No mistakes found.\nEstimated time: %s on %d thread%s, without charts.\n",
-                duration_text(estimate->seconds).text, threads, threads == 1 ? "" : "s");
+                duration_text(estimate->seconds).text, threads, plural((uint64_t)threads));
     text_printf(out, "Estimated disk: %s, and up to %s while it runs.\n",
                 size_text(estimate->results_bytes).text, size_text(estimate->peak_bytes).text);
 }

@@ -56,7 +56,7 @@ static int merge_command(const Arguments *arguments) {
     if (ok)
         printf(
             "Merged %s shard%s. `killtime plot` draws the charts, and `killtime report` writes the page.\n",
-            number_grouped(arguments->operand_count).text, arguments->operand_count == 1 ? "" : "s");
+            number_grouped(arguments->operand_count).text, plural(arguments->operand_count));
     if (moved_to.length)
         printf("The earlier %s came from other inputs, and is kept as %s\n", output, moved_to.data);
     text_free(&moved_to);

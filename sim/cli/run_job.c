@@ -23,8 +23,6 @@ static int total_threads(const RunOptions *options) {
     return options->threads + cluster_remote_threads(options->cluster);
 }
 
-static const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
-
 static void announce(const Session *session) {
     const Scenario *scenario = session->job->scenario;
     const RunOptions *options = &session->settings->run;

@@ -87,7 +87,7 @@ static bool digest_results(Digest *digest, Results *results, Error *error) {
 }
 
 static void add_count(Text *out, uint64_t count, const char *noun) {
-    text_printf(out, "%s %s%s", number_grouped(count).text, noun, count == 1 ? "" : "s");
+    text_printf(out, "%s %s%s", number_grouped(count).text, noun, plural(count));
 }
 
 static void add_cell_name(Text *out, const Sweep *sweep, uint64_t index) {

@@ -68,7 +68,7 @@ static void add_endings(Text *out, const ResultsHeader *header, const CellResult
     double knockouts = summary[COLUMN_KNOCKOUT_PROBABILITY], lo = chance[1], hi = chance[2];
     begin_line(out, header->is_duel ? "Attacker wins" : knockouts > 0 ? "Killed or knocked out" : "Killed");
     text_printf(out, "%s within %s round%s", figures_percent(*chance).text, rounded(cell->max_rounds, 0).text,
-                cell->max_rounds == 1 ? "" : "s");
+                plural((uint64_t)cell->max_rounds));
     if (cell_result_status(cell) != STATUS_EXACT) {
         int decimals = (int)fmin(fmax(ceil(-log10(100 * (hi - lo))), 1), 12);
         text_printf(out, " (95%% interval %.*f%% to %.*f%%)", decimals, 100 * lo, decimals, 100 * hi);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "killtime.h"
+#include "dice.h"
 
 enum { MOST_VECTOR_ENTRIES = 128, ROLLED_DIE_BY_DIE = -1 };
 
@@ -44,7 +44,7 @@ void roll_tables_free(RollTables *tables); /* and leaves them empty */
 size_t roll_table_find(const RollTable *table, uint32_t word);
 
 static inline kt_amount roll_total(const kt_dice *dice, kt_amount least, int32_t pips) {
-    return least + pips * (dice->unit ? dice->unit : 1);
+    return least + pips * dice_unit(dice);
 }
 
 /* Whether the action's shots draw their dice and their outcomes apart. */

@@ -217,7 +217,7 @@ static bool explain_survival(Siege *siege, Text *reason) {
     }
     if (survived < max_rounds) return false;
     text_printf(reason, "even the best hit every time needs more than %s round%s (max_rounds)",
-                number_grouped((uint64_t)max_rounds).text, max_rounds == 1 ? "" : "s");
+                number_grouped((uint64_t)max_rounds).text, plural((uint64_t)max_rounds));
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include "config/characters.h"
 #include "config/dice.h"
 #include "config/number.h"
+#include "dice.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -160,7 +161,7 @@ static void tell_consequences(Narrator *narrator, const TrialEvent *event, int32
 
 /* A formula such as `2 * 1d8` leaves its factor in the dice's unit. */
 static void add_dice(const Narrator *narrator, const kt_dice *dice, Text *out) {
-    NumberText factor = points(narrator, dice->unit ? dice->unit : 1);
+    NumberText factor = points(narrator, dice_unit(dice));
     bool is_scaled = strcmp(factor.text, "1") != 0;
     bool is_grouped = is_scaled && (dice->term_count > 1 || dice->constant != 0 || dice->terms[0].subtracted);
     if (is_scaled) text_printf(out, "%s x %s", factor.text, is_grouped ? "(" : "");
@@ -207,7 +208,7 @@ static void tell_shot(Narrator *narrator, const TrialEvent *event, Text *out) {
     const kt_effect *effect = &event->after->combatant->effects[outcome->effect];
     text_printf(out, "    it leaves %s over time: %s a round, for %d round%s\n", effect->name,
                 points(narrator, effect->damage).text, outcome->effect_rounds,
-                outcome->effect_rounds == 1 ? "" : "s");
+                plural((uint64_t)outcome->effect_rounds));
 }
 
 static void tell_tick(Narrator *narrator, const TrialEvent *event, Text *out) {

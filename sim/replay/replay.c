@@ -63,7 +63,7 @@ static void add_current(const Story *story, Text *out) {
 static void add_count(Text *list, const char *what, uint64_t count, const char *unit) {
     if (count > 0)
         text_printf(list, "%s %s %s %s%s", list->length ? "," : "", what, number_grouped(count).text, unit,
-                    count == 1 ? "" : "s");
+                    plural(count));
 }
 
 static void sum_up_member(const Story *story, int side, int32_t member, Text *out) {
@@ -200,7 +200,7 @@ static void tell_survivors(Story *story) {
 static void tell_survival(Story *story, TrialResult result) {
     Text reason = {0};
     text_printf(&story->out, "still going after %s round%s, which is max_rounds.\n",
-                number_grouped((uint64_t)result.rounds).text, result.rounds == 1 ? "" : "s");
+                number_grouped((uint64_t)result.rounds).text, plural((uint64_t)result.rounds));
     if (stalemate_prove(story->matchup, &reason))
         text_printf(&story->out, "No trial can end: %s.\n", reason.data);
     text_free(&reason);

@@ -18,5 +18,3 @@ size_t markup_base64_length(const Text *bytes);
 
 /* A link that shows the cell's distributions. */
 void markup_add_cell_link(Text *out, uint64_t cell);
-
-static inline const char *plural(uint64_t count) { return count == 1 ? "" : "s"; }
