@@ -1,8 +1,8 @@
 /* The builds that have been looked at, each priced once. A build is a candidate for each choice. */
 #pragma once
 
+#include "base/key_map.h"
 #include "builds/measure.h"
-#include "tune/key_map.h"
 
 typedef uint16_t Candidate;
 

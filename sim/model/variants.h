@@ -46,6 +46,8 @@ typedef struct {
 
 /* Over every cell. It fails only where a formula cannot be worked out. */
 bool variant_appraise(CellCompiler *compiler, Variant variant, Appraisal *appraisal, Error *error);
+bool variant_appraise_in(CellCompiler *compiler, Variant variant, uint64_t cell, Appraisal *appraisal,
+                         Error *error); /* that one cell */
 
 /* The feat whose rank a slot of a side or of a roster's build holds, or -1. */
 int slot_feat(const Scenario *scenario, int32_t slot);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/targets.h"
-#include "tune/key_map.h"
+#include "base/key_map.h"
 
 /* The search's budget is counted in steps, each of roughly a microsecond. */
 enum { STEPS_A_SETTING = 10, STEPS_A_COMPILE = 20 };

@@ -122,15 +122,24 @@ static bool appraise_cell(CellCompiler *compiler, Variant variant, Appraisal *ap
     return check_requirements(compiler, appraisal);
 }
 
-bool variant_appraise(CellCompiler *compiler, Variant variant, Appraisal *appraisal, Error *error) {
+static bool appraise_cells(CellCompiler *compiler, Variant variant, uint64_t first, uint64_t end,
+                           Appraisal *appraisal, Error *error) {
     appraisal->points = 0;
     appraisal->is_allowed = true;
     variant_put_on(compiler, variant);
     bool ok = true;
-    for (uint64_t cell = 0; ok && appraisal->is_allowed && cell < compiler->scenario->sweep.cell_count;
-         cell++)
+    for (uint64_t cell = first; ok && appraisal->is_allowed && cell < end; cell++)
         ok = (compiler_enter_cell(compiler, cell, 0, error) && appraise_cell(compiler, variant, appraisal)) ||
              compiler_name_cell(compiler, cell);
     variant_take_off(compiler, variant);
     return ok;
+}
+
+bool variant_appraise(CellCompiler *compiler, Variant variant, Appraisal *appraisal, Error *error) {
+    return appraise_cells(compiler, variant, 0, compiler->scenario->sweep.cell_count, appraisal, error);
+}
+
+bool variant_appraise_in(CellCompiler *compiler, Variant variant, uint64_t cell, Appraisal *appraisal,
+                         Error *error) {
+    return appraise_cells(compiler, variant, cell, cell + 1, appraisal, error);
 }

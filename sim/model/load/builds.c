@@ -208,8 +208,10 @@ bool builds_read(Loader *loader, const ScenarioOptions *options) {
     loader->swept_by = options->asks_for_builds ? arena_copy(loader->arena, swept_by, slots, sizeof *swept_by)
                                                 : arena_alloc(loader->arena, slots, sizeof *swept_by);
     for (size_t i = 0; i < loader->scenario->feat_count; i++) {
-        int32_t ranks = loader->model->ruleset.fight.feats[i].ranks;
-        loader->swept_by[ranks] = swept_by[ranks];
+        const Feat *feat = &loader->model->ruleset.fight.feats[i];
+        loader->swept_by[feat->ranks] = swept_by[feat->ranks];
+        for (int32_t cost = feat->first_cost; cost < feat->first_cost + (int32_t)feat->cost_count; cost++)
+            loader->swept_by[cost] = swept_by[cost];
     }
     Menu menu = {loader, options, arena_alloc(loader->arena, MOST_CHOICES, sizeof(Choice))};
     bool ok = read_aim(loader, builds, question) && read_choices(&menu, choose, question);

@@ -1,4 +1,4 @@
-#include "tune/key_map.h"
+#include "base/key_map.h"
 
 #include "base/memory.h"
 
