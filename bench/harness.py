@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import signal
 import statistics
 import subprocess
@@ -13,9 +14,21 @@ from pathlib import Path
 from typing import Callable, Optional, Sequence, Union
 
 ROOT = Path(__file__).resolve().parent.parent
+CASES, OWN_CASES = ROOT / "tests/cases", ROOT / "bench/cases"
 Word = Union[str, int, Path]
 Status = Union[int, tuple[int, ...]]
 SLOWEST_RATIO = 1.1  # to the time of the build that this one is held against
+
+# Times a plain loop on one thread, by the kind of work and the kernels in use.
+GOALS: dict[str, dict[str, float]] = {
+    "cell": {"avx512": 9, "avx2": 4, "off": 1},
+    "sweep": {"avx512": 20, "avx2": 8},
+    "duel": {"avx512": 5, "avx2": 2},
+    "four a side": {"avx512": 3, "avx2": 1.25},
+    "shooter": {"avx512": 4, "avx2": 2},
+    "party": {"avx512": 3, "avx2": 1.5},
+    "d20 party": {"avx512": 2, "avx2": 1},
+}
 
 
 @dataclass
@@ -71,9 +84,14 @@ class Bench:
     simd: str
     repeats: int
     against: Optional[Path] = None  # another build's folder
+    module: Optional[Path] = None  # the workbench's WebAssembly
+    only: str = ""  # a pattern for the scenarios to race
     short: int = 0
     own_runs: int = 0
     comparisons: list[Comparison] = field(default_factory=list)  # until their row is shown
+
+    def wants(self, scenario: Path) -> bool:
+        return re.search(self.only, scenario.stem) is not None
 
     def killtime(self, *words: Word, status: Status = 0, terminate_after: float = 0) -> Finished:
         self.own_runs += 1
@@ -136,9 +154,8 @@ class Bench:
 
         return self.few_times(contender)
 
-    def by_kernel(self, avx512: float) -> Optional[float]:
-        """A goal for AVX-512 is halved for AVX2, and the portable kernels have none."""
-        return {"avx512": avx512, "avx2": avx512 / 2}.get(self.simd)
+    def goal(self, kind: str) -> Optional[float]:
+        return GOALS[kind].get(self.simd)
 
     def show(self, what: str, figure: float, unit: str, note: str = "", least: Optional[float] = None,
              most: Optional[float] = None) -> None:
@@ -160,6 +177,10 @@ class Bench:
             note = f"{comparison.ratio(lambda each: each.processor_seconds):.2f}x in processor time"
         self.show(f"  {comparison.name}, against the other build",
                   comparison.ratio(lambda each: each.seconds), "x", note, most=SLOWEST_RATIO)
+
+
+def trials_of(scenario: Path) -> int:
+    return int(re.findall(r"^trials: (\d+)", scenario.read_text(), re.MULTILINE)[0])
 
 
 def agree(what: str, got: float, expected: float, tolerance: float) -> None:

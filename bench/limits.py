@@ -1,10 +1,50 @@
 """Time and memory against stated limits."""
 
 import re
+import subprocess
+import zlib
 
-from harness import ROOT, Bench, Finished, agree
+from harness import OWN_CASES, ROOT, Bench, Finished, agree
 
-OWN_CASES = ROOT / "bench/cases"
+LAST_CELL = ["defender.athletics=4", "attacker.rank=3", "rules.armor.heavy.dr=9", "defender.con=30",
+             "rules.armor.heavy.shields=100"]
+
+
+def scan_summary(bench: Bench, results: str) -> tuple[int, int, bytes]:
+    """Its checksum, its count of cells and its last row. It is never held whole: see `scale`."""
+    digest, lines, line = 0, 0, b""
+    with subprocess.Popen([bench.build / "killtime", "export", results], cwd=bench.scratch,
+                          stdout=subprocess.PIPE) as export:
+        for line in export.stdout or []:
+            digest, lines = zlib.crc32(line, digest), lines + 1
+    agree("the export's status", export.returncode, 0, 0)
+    return digest, lines - 1, line
+
+
+def cells(bench: Bench) -> None:
+    """500,000 cells of 200 trials"""
+    scenario = OWN_CASES / "half_million.yaml"
+
+    def sweep(threads: int) -> Finished:
+        return bench.simulate(scenario, "--timings", threads=threads)
+
+    one = bench.few_times(lambda: sweep(1))
+    (bench.scratch / "out.h5").rename(bench.scratch / "one.h5")
+    bench.show("on one thread", one.seconds, "s")
+    two = bench.few_times(lambda: sweep(2))
+    bench.show("on two threads", two.seconds, "s", most=20)
+    bench.show("", two.mebibytes, "MiB", most=256)
+    bench.show("two threads against one", one.seconds / two.seconds, "x", least=1.8)
+    writing = [float(re.findall(r"writing ([0-9.]+)", each.err)[0]) for each in (one, two)]
+    bench.show("the same, in writing the results", writing[0] / writing[1], "x",
+               f"{writing[1]:.1f} s to {writing[0]:.1f} s")
+    digest, count, last_cell = scan_summary(bench, "out.h5")
+    agree("the cells exported", count, 500_000, 0)
+    if digest != scan_summary(bench, "one.h5")[0]:
+        raise SystemExit("Wrong answer: the cells differ between one thread and two")
+    bench.simulate(scenario, *(word for value in LAST_CELL for word in ["--set", value]))
+    if not last_cell.endswith(scan_summary(bench, "out.h5")[2]):
+        raise SystemExit("Wrong answer: the sweep's last cell differs from the same cell alone")
 
 
 def scale(bench: Bench) -> None:
