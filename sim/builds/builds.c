@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_SHOWN_TRIALS = 512, MOST_FULLY_SHOWN = 8, HEAD_OF_TABLE = 12 };
+enum { LEAST_SHOWN_TRIALS = 256, SHARE_OF_THE_LAST = 400, MOST_FULLY_SHOWN = 8, HEAD_OF_TABLE = 10 };
 
 /* A build is good within 2 points of the best chance, or 2% of the best mean. */
 static const double GOOD_MARGIN = 0.02;
@@ -20,22 +20,21 @@ static Course course_for(const Meter *meter, uint64_t first_cell, uint64_t cell_
                     .heat_trials = 8 * trials};
 }
 
-/* As many trials as put its figure five standard errors from the winner's, so far as its place allows. The
+/* As many trials as put its figure four standard errors from the winner's, so far as its place allows. The
  * head of the table is what people read, so it gets more regardless. A build that is far behind gets luck of
- * its own, or one lucky run would lift the whole table out of its intervals. */
-static void plan_showing(const Meter *meter, const Runner *runner, size_t place, Order *order) {
+ * its own, from `*next_trial`, or one lucky run would lift the whole table out of its intervals. */
+static void plan_showing(const Meter *meter, const Runner *runner, size_t place, uint64_t *next_trial,
+                         Order *order) {
     double full = (double)meter_full_trials(meter), spread = runner->last.variance * runner->last.trials;
-    double needed = place == 0 || runner->deficit <= 0 ? full : 25 * spread / pow(runner->deficit, 2);
+    double needed = place == 0 || runner->deficit <= 0 ? full : 16 * spread / pow(runner->deficit, 2);
     double most = full * MOST_FULLY_SHOWN / (double)(place + 1);
-    double wanted = fmax(fmin(needed, most), place < HEAD_OF_TABLE ? full / (double)(place + 1) : 1);
-    order->trials = (uint64_t)fmin(full, LEAST_SHOWN_TRIALS * ceil(wanted / LEAST_SHOWN_TRIALS));
+    double least = full / (place < HEAD_OF_TABLE ? 2 * (double)(place + 1) : SHARE_OF_THE_LAST);
+    double wanted = fmax(fmin(needed, most), fmax(least, LEAST_SHOWN_TRIALS));
+    order->trials = (uint64_t)fmin(full, BLOCKS * ceil(wanted / BLOCKS));
     order->is_paired = (double)order->trials == full && place < MOST_FULLY_SHOWN;
-    if (place >= HEAD_OF_TABLE && needed < fmin(most, full)) order->first_trial = place * (uint64_t)full;
-}
-
-static bool beats(Goal goal, const Measure *a, const Measure *b) {
-    Interval gap = measure_gap_interval(a, b);
-    return goal_merit(goal, gap.lo) > 1e-12 && goal_merit(goal, gap.hi) > 1e-12;
+    if (place < HEAD_OF_TABLE || needed >= fmin(most, full)) return;
+    order->first_trial = *next_trial;
+    *next_trial += order->trials;
 }
 
 /* The winner stays first unless the fresh trials clearly overturn the race. */
@@ -46,7 +45,8 @@ static void sort_standings(Goal goal, Ranking *ranking, const Standing *unsorted
     for (size_t i = 0; i < ranking->count; i++) {
         order[i] = i;
         keys[i] = -goal_merit(goal, unsorted[i].measure.value);
-        is_overturned |= i < MOST_FULLY_SHOWN && beats(goal, &unsorted[i].measure, &unsorted[0].measure);
+        is_overturned |= measure_beats(goal, &unsorted[i].measure, &unsorted[0].measure,
+                                       i < MOST_FULLY_SHOWN ? 1 : (double)ranking->count);
     }
     if (!is_overturned) keys[0] = -INFINITY;
     order_by_key(order, ranking->count, keys);
@@ -58,11 +58,12 @@ static bool show(Meter *meter, const Runner *runners, Ranking *ranking, Error *e
     Arena arena = {0};
     Standing *standings = arena_alloc(&arena, ranking->count, sizeof *standings);
     Order *orders = arena_alloc(&arena, ranking->count, sizeof *orders);
+    uint64_t next_trial = meter_full_trials(meter);
     for (size_t i = 0; i < ranking->count; i++) {
         standings[i].build = runners[i].build;
         orders[i] = meter_order(meter, catalogue_variant(&ranking->catalogue, runners[i].build, &arena),
                                 LUCK_SHOWN, 0, &standings[i].measure);
-        plan_showing(meter, &runners[i], i, &orders[i]);
+        plan_showing(meter, &runners[i], i, &next_trial, &orders[i]);
     }
     meter->stage = "Measuring afresh";
     bool ok = meter_take(meter, orders, ranking->count, error);
@@ -77,9 +78,17 @@ static void find_good(Goal goal, Ranking *ranking) {
     const Standing *standings = ranking->standings;
     double best = standings[0].figure.value;
     ranking->margin = GOOD_MARGIN * (goal_is_chance(goal) ? 1 : fabs(best));
-    for (size_t i = 0; i < ranking->count; i++)
-        ranking->good_count += goal_merit(goal, best - standings[i].figure.value) <= ranking->margin;
-    ranking->is_clear = ranking->count == 1 || beats(goal, &standings[0].measure, &standings[1].measure);
+    double reach = ranking->margin * (1 + 1e-9); /* an exact 2 points is within 2 points */
+    ranking->good_count = ranking->surely_good = ranking->maybe_good = 1;
+    for (size_t i = 1; i < ranking->count; i++) {
+        Interval gap = measure_gap_interval(&standings[0].measure, &standings[i].measure);
+        double behind = goal_merit(goal, best - standings[i].figure.value), noise = (gap.hi - gap.lo) / 2;
+        ranking->good_count += behind <= reach;
+        ranking->surely_good += behind + noise <= reach;
+        ranking->maybe_good += behind - noise <= reach;
+    }
+    ranking->is_clear =
+        ranking->count == 1 || measure_beats(goal, &standings[0].measure, &standings[1].measure, 1);
 }
 
 /* Races the cell alone, and holds its winner against the overall best on fresh trials. */
@@ -103,7 +112,7 @@ static bool look_for_upset(Meter *meter, const Lineup *lineup, uint64_t cell, Ra
         orders[i].is_paired = true;
     }
     if (!meter_take(meter, orders, 2, error)) return false;
-    if (beats(meter->goal, &measures[0], &measures[1]))
+    if (measure_beats(meter->goal, &measures[0], &measures[1], (double)meter->scenario->sweep.cell_count))
         ranking->upsets[ranking->upset_count++] =
             (Upset){cell, rivals[0], measures[0].value, measures[1].value};
     return true;
@@ -145,6 +154,7 @@ static bool rank(Meter *meter, const Lineup *lineup, Ranking *ranking, Error *er
 
 bool builds_rank(Meter *meter, uint64_t search_budget, Ranking *ranking, Error *error) {
     catalogue_init(&ranking->catalogue, meter->scenario);
+    ranking->catalogue.halt = meter->halt;
     ranking->effort.budget = search_budget;
     Lineup lineup = {0};
     bool ok = gather(meter, ranking, &lineup, error) && rank(meter, &lineup, ranking, error);

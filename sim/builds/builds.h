@@ -31,6 +31,8 @@ typedef struct {
     size_t choice;
     Figure95 worth; /* of all its ranks together */
     FeatVerdict verdict;
+    double points;    /* that those cost */
+    double of_others; /* the mean worth of the other feats that cost points, a harmful one counting as 0 */
 } FeatWorth;
 
 /* What two feats at their highest ranks give beyond the sum of what each gives alone. */
@@ -56,7 +58,8 @@ typedef struct {
 
     Standing *standings; /* the race's winner, and then the rest by their figures */
     size_t count;
-    size_t good_count; /* the leading ones, which are within `margin` of the first */
+    size_t good_count;              /* the leading ones, which are within `margin` of the first */
+    size_t surely_good, maybe_good; /* how many are, at either end of their intervals */
     double margin;
     bool is_clear; /* the first is ahead of the second beyond noise */
 

@@ -35,6 +35,7 @@ static void appraise(Catalogue *catalogue, Loadout *build) {
     arena_reset(&catalogue->scratch);
     Variant variant = catalogue_variant(catalogue, build, &catalogue->scratch);
     Error error;
+    if (!catalogue->failure.status && halt_is_due(catalogue->halt)) meter_fail_halted(&catalogue->failure);
     if (catalogue->failure.status) return;
     if (!variant_appraise(catalogue->compiler, variant, &appraisal, &error)) {
         catalogue->failure = error;

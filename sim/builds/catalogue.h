@@ -27,7 +27,8 @@ typedef struct {
     Arena arena, scratch;
     KeyMap known;
     uint64_t marks;
-    Error failure;   /* its status is 0 until a formula cannot be worked out */
+    Halt halt;
+    Error failure;   /* its status is 0 until a formula cannot be worked out, or it is halted */
     Error objection; /* to the first build that was not legal */
 } Catalogue;
 

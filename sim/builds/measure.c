@@ -1,30 +1,24 @@
 #include "builds/measure.h"
 
+#include "base/clock.h"
 #include "builds/logbook.h"
-#include "engine/exact.h"
+#include "builds/stint.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* A trial's number holds its cell, its use, and then its place among those. Cells get luck of their own, so
- * that their errors cancel in a mean. */
-enum { PLACE_BITS = 44, LUCK_BITS = 2, FIGHTS_AT_ONCE = 64, PARTS_OF_A_LONE_FIGHT = 8 };
+/* A sitting is the stints that are played between two looks at the clock. These are for each thread. */
+enum { LEAST_IN_A_SITTING = 4, MOST_IN_A_SITTING = 128 };
+static const double LONGEST_SITTING_SECONDS = 0.5;
 
-/* One cell of an order. */
+/* One call of meter_take. */
 typedef struct {
-    const Order *order;
-    uint64_t cell;
-    bool is_exact;
-    Sums blocks[BLOCKS];
-} Bout;
-
-typedef struct {
-    const Meter *meter;
-    Bout *bouts;
-    size_t count, parts;
-    size_t first_failure; /* in the order of the work, so that threads do not decide which is told */
-    Error *error;
-} Sitting;
+    Meter *meter;
+    const Order *next, *end; /* the first of them is unfinished */
+    Unfinished unfinished;
+    double trials_done, trials_in_all;
+} Take;
 
 uint64_t meter_full_trials(const Meter *meter) {
     const Scenario *scenario = meter->scenario;
@@ -40,159 +34,126 @@ Order meter_order(const Meter *meter, Variant variant, Luck luck, uint64_t trial
                    .measure = measure};
 }
 
-static bool fail_halted(Error *error) {
+bool meter_fail_halted(Error *error) {
     error_set(error, EXIT_OUT_OF_TIME, "stopped before the end");
     return false;
 }
 
-static bool solve(const Meter *meter, const TallyLayout *layout, const Cell *cell, Tally *tally,
-                  Error *error) {
-    const Scenario *scenario = meter->scenario;
-    ExactSolver *solver = exact_create(layout);
-    exact_set_halt(solver, meter->halt);
-    bool must = scenario->engine == ENGINE_EXACT;
-    const char *refusal = exact_solve(solver, cell, must ? 0 : meter_full_trials(meter), tally);
-    bool ok =
-        refusal == EXACT_HALTED
-            ? fail_halted(error)
-            : !refusal || !must ||
-                  place_error(error, scenario->engine_given->place,
-                              "the exact engine cannot solve this fight: %s. Use the engine `auto`", refusal);
-    exact_free(solver);
-    return ok;
-}
-
-static bool sample(const Sitting *sitting, Bout *bout, size_t part, const TallyLayout *layout,
-                   const Cell *cell, Tally *tally) {
-    const Order *order = bout->order;
-    uint64_t base = ((bout->cell << LUCK_BITS | order->luck) << PLACE_BITS) + order->first_trial;
-    size_t blocks = order->is_paired ? BLOCKS : 1;
-    Sampler *sampler = sampler_create(layout, sitting->meter->simd);
-    sampler_load(sampler, cell, 1);
-    bool ok = true;
-    for (size_t block = part; ok && block < blocks; block += sitting->parts) {
-        uint64_t first = order->trials * block / blocks, end = order->trials * (block + 1) / blocks;
-        if (first == end) continue;
-        TrialRange range = {
-            .first_trial = base + first, .trial_count = end - first, .halt = sitting->meter->halt};
-        tally_clear(tally, layout);
-        ok = sampler_run(sampler, &range, tally) > 0;
-        bout->blocks[block] = goal_sums(sitting->meter->goal, layout, tally);
-    }
-    sampler_free(sampler);
-    return ok;
-}
-
-static bool fight(const Sitting *sitting, Bout *bout, size_t part, const Cell *cell, Error *error) {
-    const Meter *meter = sitting->meter;
-    const Scenario *scenario = meter->scenario;
-    SweepBounds bounds = {0};
-    bounds_include_cell(&bounds, cell);
-    TallyLayout layout =
-        tally_layout(&bounds, 0, scenario->is_duel, scenario->layer_count, scenario->condition_count);
-    Tally tally;
-    tally_init(&tally, &layout);
-    bool ok = scenario->engine == ENGINE_SAMPLE || solve(meter, &layout, cell, &tally, error);
-    if (ok && tally.is_exact) {
-        bout->is_exact = true;
-        bout->blocks[0] = goal_sums(meter->goal, &layout, &tally);
-    } else if (ok) {
-        ok = sample(sitting, bout, part, &layout, cell, &tally) || fail_halted(error);
-    }
-    tally_free(&tally);
-    return ok;
-}
-
-static void fight_as_thread(Sitting *sitting) {
-    CellCompiler *compiler = cell_compiler_create(sitting->meter->scenario);
-    Arena arena = {0};
-#pragma omp for schedule(dynamic) nowait
-    for (size_t i = 0; i < sitting->count * sitting->parts; i++) {
-        Bout *bout = &sitting->bouts[i / sitting->parts];
-        size_t part = i % sitting->parts;
-        if (part > 0 && !bout->order->is_paired) continue;
-        Cell cell;
-        Error error;
-        arena_reset(&arena);
-        variant_put_on(compiler, bout->order->variant);
-        bool ok = cell_compile(compiler, bout->cell, &arena, &cell, &error) &&
-                  fight(sitting, bout, part, &cell, &error);
-        variant_take_off(compiler, bout->order->variant);
-        if (ok) continue;
-#pragma omp critical(meter_failure)
-        if (i < sitting->first_failure) {
-            sitting->first_failure = i;
-            *sitting->error = error;
-        }
-    }
-    arena_free(&arena);
-    cell_compiler_free(compiler);
+static void add_sums(Sums *sums, Sums more) {
+    sums->count += more.count;
+    sums->sum += more.sum;
+    sums->squares += more.squares;
+    sums->unended += more.unended;
 }
 
 /* A mean over the fights that ended is a ratio, so a block's pull is its sum less what its count would give.
  */
-static void add_bout(const Bout *bout) {
-    const Order *order = bout->order;
-    Measure *measure = order->measure;
+static void add_cell(const Order *order, const Sums *blocks, bool is_exact, Measure *measure) {
     Sums all = {0};
-    for (const Sums *block = bout->blocks; block < bout->blocks + BLOCKS; block++)
-        all = (Sums){all.count + block->count, all.sum + block->sum, all.squares + block->squares,
-                     all.unended + block->unended};
+    for (size_t i = 0; i < BLOCKS; i++) add_sums(&all, blocks[i]);
     double cells = (double)order->cell_count, mean = all.count > 0 ? all.sum / all.count : NAN;
     measure->value += mean / cells;
-    measure->unended += all.unended / (bout->is_exact ? 1 : measure->trials) / cells;
-    measure->is_exact &= bout->is_exact;
-    if (bout->is_exact) return;
+    measure->unended += all.unended / (is_exact ? 1 : (double)order->trials) / cells;
+    if (is_exact) return;
     double spread = all.count > 1 ? fmax(0, all.squares - all.sum * mean) / (all.count - 1) : NAN;
     measure->variance += spread / all.count / (cells * cells);
     for (size_t i = 0; order->is_paired && i < BLOCKS; i++)
-        measure->deviations[i] += (bout->blocks[i].sum - mean * bout->blocks[i].count) / all.count / cells;
+        measure->deviations[i] += (blocks[i].sum - mean * blocks[i].count) / all.count / cells;
 }
 
-static void count_trials(Meter *meter, const Order *order) {
-    meter->trials_ordered += order->trials * order->cell_count;
-    if (!order->measure->is_exact) meter->trials_played += order->trials * order->cell_count;
+static void finish_order(Take *take) {
+    const Order *order = take->next++;
+    uint64_t trials = order->trials * order->cell_count;
+    take->meter->trials_ordered += trials;
+    if (!order->measure->is_exact) take->meter->trials_played += trials;
+    take->trials_done += (double)trials;
 }
 
-static bool sit(Meter *meter, Bout *bouts, size_t count, Error *error) {
-    if (halt_is_due(meter->halt)) return fail_halted(error);
-    bool splits =
-        meter->scenario->engine == ENGINE_SAMPLE && meter->threads > 1 && count < 2 * (size_t)meter->threads;
-    Sitting sitting = {meter, bouts, count, splits ? PARTS_OF_A_LONE_FIGHT : 1, SIZE_MAX, error};
-#pragma omp parallel num_threads(meter->threads)
-    fight_as_thread(&sitting);
-    size_t sound = sitting.first_failure == SIZE_MAX ? count : sitting.first_failure / sitting.parts;
-    for (const Bout *bout = bouts; bout < bouts + sound; bout++) {
-        add_bout(bout);
-        if (bout->cell + 1 < bout->order->first_cell + bout->order->cell_count) continue;
-        count_trials(meter, bout->order);
-        logbook_add(meter->logbook, bout->order->measure);
+static void add_stint(Take *take, const Stint *stint) {
+    const Order *order = stint->order;
+    Unfinished *so_far = &take->unfinished;
+    uint64_t in_a_cell = stints_in_a_cell(take->meter, order);
+    for (size_t i = 0; i < BLOCKS; i++) add_sums(&so_far->blocks[i], stint->yield.blocks[i]);
+    so_far->has_sampled |= !stint->yield.is_exact;
+    if (++so_far->stints_done % in_a_cell != 0) return;
+    add_cell(order, so_far->blocks, stint->yield.is_exact, &so_far->cells_done);
+    memset(so_far->blocks, 0, sizeof so_far->blocks);
+    if (so_far->stints_done < in_a_cell * order->cell_count) return;
+    *order->measure = so_far->cells_done;
+    order->measure->trials = (double)order->trials;
+    order->measure->is_exact = !so_far->has_sampled;
+    order->measure->is_paired = order->is_paired && order->trials >= BLOCKS;
+    *so_far = (Unfinished){0};
+    logbook_add(take->meter->logbook, order->measure);
+    finish_order(take);
+}
+
+static double trials_of_stint(const Meter *meter, const Order *order) {
+    return (double)order->trials / (double)stints_in_a_cell(meter, order);
+}
+
+static size_t count_seats(const Meter *meter) {
+    return (size_t)(meter->crew ? meter->crew->seat_count : meter->threads);
+}
+
+static size_t plan_sitting(const Take *take, Stint *stints, double *trials) {
+    const Meter *meter = take->meter;
+    size_t count = 0, seats = count_seats(meter);
+    Stint stint = {.order = take->next, .number = take->unfinished.stints_done};
+    while (stint.order < take->end && count < MOST_IN_A_SITTING * seats) {
+        bool may_end = count >= LEAST_IN_A_SITTING * seats && count % seats == 0;
+        if (may_end && *trials >= meter->sitting_trials) break;
+        stints[count++] = stint;
+        *trials += trials_of_stint(meter, stint.order);
+        if (++stint.number < stints_in_a_cell(meter, stint.order) * stint.order->cell_count) continue;
+        stint.order++;
+        stint.number = 0;
     }
+    return count;
+}
+
+static void tell_watcher(const Take *take) {
+    Meter *meter = take->meter;
+    double begun = take->next < take->end
+                       ? (double)take->unfinished.stints_done * trials_of_stint(meter, take->next)
+                       : 0;
+    meter->share_done = (take->trials_done + begun) / take->trials_in_all;
     if (meter->watcher) meter->watcher(meter->context, meter->stage, meter->trials_played);
-    return logbook_flush(meter->logbook, error) && sound == count;
+}
+
+static bool sit(Take *take, Stint *stints, Error *error) {
+    Meter *meter = take->meter;
+    double trials = 0, seconds = 0;
+    size_t count = plan_sitting(take, stints, &trials);
+    size_t played = stints_play(meter, stints, count, &seconds, error);
+    for (size_t i = 0; i < played; i++) add_stint(take, &stints[i]);
+    logbook_note_unfinished(meter->logbook, &take->unfinished);
+    if (played < count) return false;
+    double longest = meter->save_seconds > 0 ? fmin(meter->save_seconds, LONGEST_SITTING_SECONDS)
+                                             : LONGEST_SITTING_SECONDS;
+    meter->sitting_trials = trials * longest / fmax(seconds, 1e-6);
+    tell_watcher(take);
+    double now = clock_seconds();
+    if (now + seconds < meter->saved_at + meter->save_seconds) return true;
+    bool ok = logbook_save(meter->logbook, error);
+    meter->saved_at = clock_seconds();
+    meter->saving_seconds += meter->saved_at - now;
+    return ok;
 }
 
 bool meter_take(Meter *meter, const Order *orders, size_t count, Error *error) {
-    size_t room = FIGHTS_AT_ONCE * (size_t)meter->threads, waiting = 0;
-    Bout *bouts = memory_zeroed(room, sizeof *bouts);
+    if (count == 0) return true;
+    if (halt_is_due(meter->halt)) return meter_fail_halted(error);
+    Take take = {.meter = meter, .next = orders, .end = orders + count};
+    for (size_t i = 0; i < count; i++)
+        take.trials_in_all += (double)orders[i].trials * (double)orders[i].cell_count;
+    while (take.next < take.end && logbook_recall(meter->logbook, take.next->measure)) finish_order(&take);
+    if (take.next == take.end) return true;
+    logbook_recall_unfinished(meter->logbook, &take.unfinished);
+    Stint *stints = memory_resize(NULL, MOST_IN_A_SITTING * count_seats(meter), sizeof *stints);
     bool ok = true;
-    for (const Order *order = orders; ok && order < orders + count; order++) {
-        if (logbook_recall(meter->logbook, order->measure)) {
-            count_trials(meter, order);
-            continue;
-        }
-        *order->measure = (Measure){.trials = (double)order->trials,
-                                    .is_exact = true,
-                                    .is_paired = order->is_paired && order->trials >= BLOCKS};
-        for (uint64_t i = 0; ok && i < order->cell_count; i++) {
-            bouts[waiting++] = (Bout){.order = order, .cell = order->first_cell + i};
-            if (waiting < room) continue;
-            ok = sit(meter, bouts, waiting, error);
-            waiting = 0;
-        }
-    }
-    ok = ok && (waiting == 0 || sit(meter, bouts, waiting, error));
-    free(bouts);
+    while (ok && take.next < take.end) ok = sit(&take, stints, error);
+    free(stints);
     return ok;
 }
 
@@ -226,4 +187,17 @@ Interval measure_gap_interval(const Measure *a, const Measure *b) {
     double half = mean_half_width(sqrt(measure_gap_variance(a, b) * samples), samples);
     if (half < 3 / a->trials) half = 3 / a->trials;
     return (Interval){gap - half, gap + half};
+}
+
+/* The first term of the expansion of Student's t in 1 / freedom, and the second. */
+double student_for_comparisons(double comparisons, double freedom) {
+    double z = z_for_comparisons(comparisons), square = z * z;
+    return z * (1 + ((square + 1) / 4 + ((5 * square + 16) * square + 3) / 96 / freedom) / freedom);
+}
+
+bool measure_beats(Goal goal, const Measure *a, const Measure *b, double comparisons) {
+    Interval gap = measure_gap_interval(a, b);
+    double widening =
+        student_for_comparisons(comparisons, BLOCKS - 1) / student_for_comparisons(1, BLOCKS - 1);
+    return goal_merit(goal, a->value - b->value) - widening * (gap.hi - gap.lo) / 2 > 1e-12;
 }

@@ -1,9 +1,10 @@
 /* Measures variants on shared luck: a trial's number gives every variant the same rolls. A measure depends on
- * its order alone, so nothing here depends on threads. */
+ * its order alone, so nothing here depends on threads or ranks. */
 #pragma once
 
 #include "builds/goal.h"
 #include "engine/sampler.h"
+#include "run/crew.h"
 #include "store/statistics.h"
 
 enum { BLOCKS = 32, MOST_COMPARED_CELLS = 10000 };
@@ -43,6 +44,12 @@ typedef struct {
     const char *stage;
     uint64_t trials_ordered; /* in all, whether they were played, solved or read from the logbook */
     uint64_t trials_played;  /* leaving out those that were solved */
+    Crew *crew;              /* or NULL. Each of its ranks must give the same orders. */
+    double save_seconds;     /* between saves of the logbook */
+
+    /* The meter's own. */
+    double share_done; /* of the orders in hand */
+    double sitting_trials, saved_at, saving_seconds;
 } Meter;
 
 /* For a figure that matters: the scenario's `trials`, or as many as its `precision` can need. */
@@ -53,9 +60,14 @@ Order meter_order(const Meter *meter, Variant variant, Luck luck, uint64_t trial
 
 /* When it is halted it fails with EXIT_OUT_OF_TIME. */
 bool meter_take(Meter *meter, const Order *orders, size_t count, Error *error);
+bool meter_fail_halted(Error *error); /* gives false */
 
 Interval measure_interval(const Meter *meter, const Measure *measure); /* 95% */
 
 /* Of a.value - b.value. It is paired where both are, over the same trials. */
 double measure_gap_variance(const Measure *a, const Measure *b);
 Interval measure_gap_interval(const Measure *a, const Measure *b); /* 95% */
+
+/* Beyond noise, with a 5% chance of any false alarm among that many comparisons. */
+bool measure_beats(Goal goal, const Measure *a, const Measure *b, double comparisons);
+double student_for_comparisons(double comparisons, double freedom); /* near enough from a freedom of 5 */

@@ -6,10 +6,11 @@
 
 /* Pairing splits a heat into blocks, which are slow to play unless each fills a batch. */
 enum {
-    LEAST_HEAT = 256,
+    LEAST_HEAT = 128,
     MOST_FIRST_HEAT = 2048,
-    LEAST_PAIRED = 8192,
+    LEAST_PAIRED = 2048,
     LEAST_FOR_TWINS = 2048,
+    HEATS_FOR_TWINS = 3,
     LEAST_KEPT = 4
 };
 
@@ -41,6 +42,7 @@ static bool run_heat(Meter *meter, const Catalogue *catalogue, Runner *runners, 
         Runner *runner = &runners[i];
         double merit = goal_merit(meter->goal, runner->last.value);
         runner->trials += (double)heat.trials;
+        runner->heats++;
         runner->merit += (merit - runner->merit) * ((double)heat.trials / runner->trials);
         runner->deficit = (double)i; /* for now, so that ties keep their order */
     }
@@ -56,10 +58,11 @@ static bool is_hopeless(const Runner *runner, const Runner *leader) {
     return runner->deficit > HOPELESS * sqrt(variance + 2 / (runner->trials * runner->trials));
 }
 
-/* Luck has yet to tell it from the one ahead, as when it has spent a point on nothing. */
+/* Luck has yet to tell it from the one ahead, as when it has spent a point on nothing. Two that differ
+ * may well tie in one heat. */
 static bool is_twin(const Runner *runner, const Runner *ahead) {
-    return runner->trials >= LEAST_FOR_TWINS && runner->merit == ahead->merit &&
-           runner->last.value == ahead->last.value;
+    return runner->trials >= LEAST_FOR_TWINS && runner->heats >= HEATS_FOR_TWINS &&
+           runner->merit == ahead->merit && runner->last.value == ahead->last.value;
 }
 
 /* Moves those who stay in to the front, and gives how many they are. */
@@ -83,7 +86,7 @@ static size_t thin(Runner *runners, size_t count, size_t most) {
 /* A small field can afford more, which also puts those who drop out at once in a truer order. */
 static uint64_t first_heat(Course course, size_t count) {
     uint64_t trials = LEAST_HEAT;
-    while (trials < MOST_FIRST_HEAT && 2 * trials * count <= course.heat_trials / 6) trials *= 2;
+    while (trials < MOST_FIRST_HEAT && 2 * trials * count <= course.heat_trials / 8) trials *= 2;
     return trials;
 }
 

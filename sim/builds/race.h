@@ -7,6 +7,7 @@ typedef struct {
     Loadout *build;
     double merit, trials; /* over all its heats */
     double deficit;       /* how far it was behind the leader after its last heat */
+    int heats;
     Measure last;
 } Runner;
 

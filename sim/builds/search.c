@@ -178,6 +178,7 @@ static bool climb(Climber *climber, Loadout *origin, Error *error) {
         Loadout *build = wander(climber, origin);
         lineup_add(climber->catalogue, &climber->field, build);
     }
+    if (!catalogue_is_sound(climber->catalogue, error)) return false;
     if (climber->field.count == 0) return true;
     bool has_gained = true, ok = race_field(climber, &has_gained, error);
     while (ok && has_gained && !is_spent(climber)) {
@@ -213,6 +214,7 @@ bool search_builds(Meter *meter, Catalogue *catalogue, SearchEffort *effort, Lin
     }
     lineup->count = 0;
     for (size_t i = 0; i < count; i++) lineup_add(catalogue, lineup, finalists[i]);
+    effort->spent = meter->trials_ordered + effort->budget - climber.last_trial;
     effort->tried = climber.tried.count;
     key_map_free(&climber.tried);
     free(climber.field.items);

@@ -4,7 +4,8 @@
 #include "builds/catalogue.h"
 
 typedef struct {
-    uint64_t budget;       /* in trials; no step is begun once they are spent */
+    uint64_t budget; /* in trials; no step is begun once they are spent */
+    uint64_t spent;
     bool is_out_of_budget; /* it stopped for that reason */
     size_t tried;          /* different builds that were raced */
 } SearchEffort;

@@ -38,7 +38,8 @@ static bool read_meter(Study *study) {
                            .simd = SIMD_CHOICES[argument_choice(arguments, "simd")],
                            .halt = {signals_stop_flag(), seconds > 0 ? clock_seconds() + seconds : 0},
                            .watcher = argument_given(arguments, "quiet") ? NULL : show_progress,
-                           .context = &study->progress};
+                           .context = &study->progress,
+                           .save_seconds = 1};
     return simd_is_supported(study->meter.simd) ||
            error_input(&study->error, "this processor lacks %s; leave --simd out to use the best that it has",
                        simd_name(study->meter.simd));
@@ -100,7 +101,7 @@ bool study_start(Study *study, Goal goal, const char *inputs) {
     study->meter.goal = goal;
     study->meter.logbook =
         logbook_open(study->output, all, argument_given(study->arguments, "restart"), &study->error);
-    if (logbook_count(study->meter.logbook) > 0 && study->meter.watcher)
+    if (study->meter.logbook && logbook_bytes(study->meter.logbook)->length && study->meter.watcher)
         fputs("Going on from where this command stopped.\n", stderr);
     if (study->meter.logbook) signals_catch();
     return study->meter.logbook != NULL;
@@ -154,6 +155,7 @@ bool study_draw(Study *study, const char *name, SpanChart chart) {
 
 int study_end(Study *study, bool ok) {
     bool is_stopped = !ok && study->error.status == EXIT_OUT_OF_TIME;
+    if (is_stopped) logbook_save(study->meter.logbook, &study->error);
     logbook_close(study->meter.logbook, !ok && study->error.status == EXIT_BAD_INPUT);
     scenario_free(study->scenario);
     fflush(stdout);
