@@ -5,9 +5,11 @@
 
 #include <string.h>
 
-/* A trial's number holds its cell, its use, and then its place among those. Cells get luck of their own, so
- * that their errors cancel in a mean. */
-enum { PLACE_BITS = 44, LUCK_BITS = 2 };
+/* A trial's number holds its use, its cell, and then its place among those. Cells get luck of their own, so
+ * that their errors cancel in a mean. The number has only 48 bits: those above it say whose roll it is. */
+enum { PLACE_BITS = 30, CELL_BITS = 14 };
+_Static_assert(MOST_COMPARED_CELLS <= 1 << CELL_BITS && LUCK_KINDS <= 1 << (47 - CELL_BITS - PLACE_BITS),
+               "a trial's number must fit");
 
 /* The engine `auto` tries to solve the fight on each thread that gets a stint of it, so its stints are long.
  */
@@ -96,7 +98,7 @@ static uint64_t start_of_part(uint64_t trials, uint64_t part, uint64_t parts) {
 
 static bool sample(Ring *ring, uint64_t part, uint64_t parts, Yield *yield) {
     const Order *order = ring->order;
-    uint64_t base = ((ring->index << LUCK_BITS | order->luck) << PLACE_BITS) + order->first_trial;
+    uint64_t base = (((uint64_t)order->luck << CELL_BITS | ring->index) << PLACE_BITS) + order->first_trial;
     uint64_t blocks = order->is_paired ? BLOCKS : 1, pieces = parts > blocks ? parts : blocks;
     for (uint64_t piece = part * (pieces / parts); piece < (part + 1) * (pieces / parts); piece++) {
         uint64_t first = start_of_part(order->trials, piece, pieces),

@@ -79,3 +79,12 @@ Test(weights, refuses_a_fight_that_never_ends) {
     assert_status(ran, 2);
     assert_contains(ran.err, "no fight ends");
 }
+
+/* The cells are all the same fight. If the two sides shared their rolls in any of them, the mean would be
+ * off. */
+Test(weights, every_cell_of_a_long_sweep_has_sound_luck) {
+    write_file("s.yaml", GAME "mode: duel\ninitiative: attacker\nattacker: {hp: 3}\ndefender: {hp: 3}\n");
+    double truth = field(WEIGHTS("--engine", "exact"), "attacker.hp", "change");
+    const char *csv = WEIGHTS("--trials", "2000", "--set", "sweep={defender.spare: 1..64}");
+    cr_assert_float_eq(field(csv, "attacker.hp", "change"), truth, 0.005);
+}
