@@ -87,9 +87,9 @@ static bool read_bytes(const Journal *journal, uint64_t offset, size_t length, T
     return true;
 }
 
-/* Reads into `payload`. A record that is cut or damaged is no error, but leaves `*is_sound` false. */
-static bool read_record(Journal *journal, uint64_t offset, uint64_t limit, bool *is_sound, Error *error) {
-    Text *bytes = &journal->payload;
+/* A record that is cut or damaged is no error, but leaves `*is_sound` false. */
+static bool read_record(const Journal *journal, uint64_t offset, uint64_t limit, Text *bytes, bool *is_sound,
+                        Error *error) {
     *is_sound = false;
     if (!read_bytes(journal, offset, FRAME_BYTES, bytes, error)) return false;
     if (bytes->length < FRAME_BYTES) return true;
@@ -108,7 +108,7 @@ static bool read_header(Journal *journal, uint64_t size, Error *error) {
     if (fixed_at(bytes->data + MAGIC_BYTES, VERSION_BYTES) > JOURNAL_FORMAT_VERSION)
         return error_input(error, "%s was written by a newer version of Killtime", journal->path);
     bool is_sound = false;
-    if (!read_record(journal, SIGNATURE_BYTES, size, &is_sound, error)) return false;
+    if (!read_record(journal, SIGNATURE_BYTES, size, bytes, &is_sound, error)) return false;
     Unpacker in = unpacker_over(bytes);
     if (is_sound && recipe_unpack(&in, &journal->arena, &journal->recipe))
         journal->header_end = journal->end = SIGNATURE_BYTES + FRAME_BYTES + bytes->length;
@@ -128,7 +128,7 @@ static void enter_record(Journal *journal, uint64_t block, uint64_t progress) {
 static bool read_records(Journal *journal, uint64_t size, Error *error) {
     for (uint64_t records = 0;; records++) {
         bool is_sound = false;
-        if (!read_record(journal, journal->end, size, &is_sound, error)) return false;
+        if (!read_record(journal, journal->end, size, &journal->payload, &is_sound, error)) return false;
         Unpacker in = unpacker_over(&journal->payload);
         uint64_t block = unpack_number(&in, records + MAX_OPEN_BLOCKS),
                  progress = unpack_number(&in, FINISHED);
@@ -203,18 +203,26 @@ double journal_share_done(const Journal *journal, uint64_t block) {
     return (double)entry_of(journal, block).progress / FINISHED;
 }
 
-Block *journal_load(Journal *journal, const RunPlan *plan, uint64_t number, Error *error) {
+static Block *load_record(const Journal *journal, const RunPlan *plan, uint64_t number, Text *bytes,
+                          Error *error) {
     Entry entry = entry_of(journal, number);
-    if (entry.length == 0) return block_create(plan, number);
     bool is_sound = false;
-    if (!read_record(journal, entry.offset, journal->end, &is_sound, error)) return NULL;
-    Unpacker in = unpacker_over(&journal->payload);
+    if (!read_record(journal, entry.offset, journal->end, bytes, &is_sound, error)) return NULL;
+    Unpacker in = unpacker_over(bytes);
     is_sound &= unpack_number(&in, number) == number && unpack_number(&in, FINISHED) == entry.progress;
     Block *block = is_sound ? block_unpack(plan, number, &in) : NULL;
     if (block && (block->pending == 0) == (entry.progress == FINISHED)) return block;
     block_free(block);
     error_failed(error, "%s is damaged; `killtime run` with --restart discards it", journal->path);
     return NULL;
+}
+
+Block *journal_load(const Journal *journal, const RunPlan *plan, uint64_t number, Error *error) {
+    if (entry_of(journal, number).length == 0) return block_create(plan, number);
+    Text bytes = {0};
+    Block *block = load_record(journal, plan, number, &bytes, error);
+    text_free(&bytes);
+    return block;
 }
 
 /* Writing -------------------------------------------------------------------------------------------------

@@ -32,8 +32,8 @@ bool journal_remove(const char *path,
 
 double journal_share_done(const Journal *journal, uint64_t block); /* 1 only when it is finished */
 
-/* The block as last saved, or a new one. */
-Block *journal_load(Journal *journal, const RunPlan *plan, uint64_t number, Error *error);
+/* The block as last saved, or a new one. While nothing is saved, several threads may load at once. */
+Block *journal_load(const Journal *journal, const RunPlan *plan, uint64_t number, Error *error);
 
 /* After one failure it writes no more, since nothing behind a torn record would be read. */
 bool journal_save(Journal *journal, const Block *block, Error *error);

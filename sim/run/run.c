@@ -212,7 +212,8 @@ RunEnd run_write(Run *run, Text *moved_to, Error *error) {
     ResultsWriter *writer = run->writer;
     run->writer = NULL;
     run->next_tick = clock_seconds() + TICK_SECONDS;
-    bool is_filled = transcribe(run->journal, &run->plan, &run->header, writer, watch_writing, run, error);
+    TranscriptOptions options = {.threads = run->options.threads, .watcher = watch_writing, .context = run};
+    bool is_filled = transcribe(run->journal, &run->plan, &run->header, writer, options, error);
     if (run->is_writing_stopped) {
         bool is_kept = results_pause(writer, run->half_written, error);
         return journal_sync(run->journal, error) && is_kept ? RUN_STOPPED : RUN_FAILED;

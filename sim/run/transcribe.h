@@ -6,10 +6,15 @@
 /* Called before each block. False gives up. */
 typedef bool TranscriptWatcher(void *context, double share_done, Error *error);
 
-/* Puts in a writer of that header the cells that it does not have yet. Unfinished cells are pending.
- * `watcher` may be NULL. */
-bool transcribe(Journal *journal, const RunPlan *plan, const ResultsHeader *header, ResultsWriter *writer,
-                TranscriptWatcher *watcher, void *context, Error *error);
+typedef struct {
+    int threads;                /* at most; the file is the same for any number */
+    TranscriptWatcher *watcher; /* or NULL; only the caller's thread calls it */
+    void *context;
+} TranscriptOptions;
+
+/* Puts in a writer of that header the cells that it does not have yet. Unfinished cells are pending. */
+bool transcribe(const Journal *journal, const RunPlan *plan, const ResultsHeader *header,
+                ResultsWriter *writer, TranscriptOptions options, Error *error);
 
 ResultsHeader transcript_header(const RunPlan *plan, Arena *arena);
 

@@ -56,6 +56,7 @@ ResultsWriter *writer_allocate(const char *path, const ResultsHeader *header) {
     ResultsWriter *writer = memory_zeroed(1, sizeof *writer);
     writer->header = header;
     writer->path = memory_copy_text(path);
+    writer->backlog = backlog_create(NULL);
     for (int dataset = 0; dataset < DATASET_COUNT; dataset++) {
         Stream *stream = &writer->streams[dataset];
         stream->shape = dataset_shape(header, dataset);
@@ -99,15 +100,23 @@ static bool write_status_words(const ResultsWriter *writer, const Stream *stream
     return ok;
 }
 
-/* Writes every block that ends before `cell`. */
+static bool hand_over_block(ResultsWriter *writer, Stream *stream) {
+    errno = 0;
+    if (stream->filled) fill_as_pending(stream, stream->block.count);
+    /* The words are written at once, so all that came before them must be, for the file to come out the same.
+     */
+    bool is_status = stream == &writer->streams[COLUMN_STATUS];
+    if (is_status && !(backlog_flush(writer->backlog) && write_status_words(writer, stream))) return false;
+    if (!stream->filled) return backlog_add_pending(writer->backlog, stream->chunks, &stream->block);
+    return backlog_add(writer->backlog, stream->chunks, &stream->block, &stream->values,
+                       stream->shape.block_cells * stream->shape.size * sizeof(double));
+}
+
+/* Hands over every block that ends before `cell`. */
 static bool advance(ResultsWriter *writer, Stream *stream, uint64_t cell) {
     const Sweep *sweep = &writer->header->sweep;
     for (uint64_t end; (end = stream->block.first + stream->block.count) <= cell;) {
-        errno = 0;
-        if (stream->filled) fill_as_pending(stream, stream->block.count);
-        if (!chunks_write(stream->chunks, &stream->block, stream->filled ? stream->values : NULL))
-            return false;
-        if (stream == &writer->streams[COLUMN_STATUS] && !write_status_words(writer, stream)) return false;
+        if (!hand_over_block(writer, stream)) return false;
         if (end == sweep->cell_count) break;
         stream->block = dataset_block(&stream->shape, sweep, end);
         stream->filled = 0;
@@ -132,18 +141,27 @@ bool results_put(ResultsWriter *writer, uint64_t index, const CellResult *cell, 
     return true;
 }
 
+bool results_use_crew(ResultsWriter *writer, Crew *crew, Error *error) {
+    bool ok = backlog_flush(writer->backlog) || writer_failed(writer, error);
+    writer->has_lost_blocks |= !ok;
+    backlog_free(writer->backlog);
+    writer->backlog = backlog_create(crew);
+    return ok;
+}
+
 bool writer_close_file(ResultsWriter *writer) {
     bool ok = h5_close(writer->status_words);
     for (int dataset = 0; dataset < DATASET_COUNT; dataset++)
         ok &= chunks_close(writer->streams[dataset].chunks);
     for (size_t axis = 0; axis < MAX_AXES; axis++) ok &= h5_close(writer->axis_scales[axis]);
     for (int kind = 0; kind < SCALE_COUNT; kind++) ok &= h5_close(writer->cell_scales[kind]);
-    return h5_close(writer->file) && ok;
+    return h5_close(writer->file) && ok && !writer->has_lost_blocks;
 }
 
 void writer_release(ResultsWriter *writer, bool keep_file) {
     if (!keep_file) unlink(writer->path);
     for (int dataset = 0; dataset < DATASET_COUNT; dataset++) free(writer->streams[dataset].values);
+    backlog_free(writer->backlog);
     free(writer->path);
     free(writer);
 }

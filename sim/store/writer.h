@@ -1,7 +1,7 @@
 /* The inside of a ResultsWriter. For store/ alone. */
 #pragma once
 
-#include "store/chunks.h"
+#include "store/backlog.h"
 
 /* A dataset, and the block that is being filled. */
 typedef struct {
@@ -19,6 +19,8 @@ struct ResultsWriter {
     hid_t file, status_words;
     hid_t axis_scales[MAX_AXES], cell_scales[SCALE_COUNT];
     Stream streams[DATASET_COUNT];
+    Backlog *backlog;
+    bool has_lost_blocks; /* so the file must not be kept, even half written */
     uint64_t next_cell;
 };
 

@@ -114,11 +114,13 @@ static bool allows_a_few_blocks(void *context, double share_done, Error *error) 
 }
 
 /* Gives how many sittings it took. */
-static int write_in_sittings(Journal *journal, const RunPlan *plan, const ResultsHeader *header) {
+static int write_in_sittings(Journal *journal, const RunPlan *plan, const ResultsHeader *header,
+                             int threads) {
     Error error = {0};
     ResultsWriter *writer = results_create("parts.h5", header, &error);
     int calls = 0, sittings = 1;
-    for (; !transcribe(journal, plan, header, writer, allows_a_few_blocks, &calls, &error); sittings++) {
+    TranscriptOptions options = {.threads = threads, .watcher = allows_a_few_blocks, .context = &calls};
+    for (; !transcribe(journal, plan, header, writer, options, &error); sittings++) {
         cr_assert(results_pause(writer, "kept", &error), "%s", error.message);
         writer = results_resume("kept", "parts.h5", header);
         cr_assert_not_null(writer);
@@ -135,10 +137,12 @@ Test(stopping, results_written_in_sittings_are_those_written_at_once) {
         Journal *journal = journal_continue(test_printf("journal-%d", shards), &plan, &(Error){0});
         finish_at_board(journal, &plan);
         ResultsHeader header = transcript_header(&plan, test_arena());
-        cr_assert_gt(write_in_sittings(journal, &plan, &header), 5);
+        for (int threads = 1; threads <= 3; threads += 2) {
+            cr_assert_gt(write_in_sittings(journal, &plan, &header, threads), 5);
+            assert_same_results("parts.h5", "plain.h5");
+            assert_ok(RUN("h5diff", "parts.h5", "plain.h5"));
+        }
         journal_close(journal);
-        assert_same_results("parts.h5", "plain.h5");
-        assert_ok(RUN("h5diff", "parts.h5", "plain.h5"));
     }
 }
 

@@ -1,0 +1,58 @@
+/* Results are summarised and compressed by many threads, and written by one. */
+#include "run/support_run.h"
+#include "run/transcribe.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+TestSuite(writing, .timeout = 300);
+
+/* Several blocks of the journal, of each column and of each histogram. */
+#define MANY_CELLS                                                                                           \
+    "trials: 3\nrecord: [kill_round, hit_damage]\nsweep: {defender.health: 1..100, attacker.shots: 1..90}\n"
+
+static bool write_with(const Journal *journal, const RunPlan *plan, int threads, Error *error) {
+    ResultsHeader header = transcript_header(plan, test_arena());
+    ResultsWriter *writer = results_create("out.h5", &header, error);
+    cr_assert_not_null(writer, "%s", error->message);
+    if (transcribe(journal, plan, &header, writer, (TranscriptOptions){.threads = threads}, error))
+        return results_finish(writer, error);
+    results_abandon(writer);
+    return false;
+}
+
+static Journal *finished_journal(RunPlan *plan, const char *path) {
+    Journal *journal = journal_continue(path, plan, &(Error){0});
+    finish_at_board(journal, plan);
+    cr_assert_gt(plan_block_count(plan), 7);
+    return journal;
+}
+
+Test(writing, the_file_has_the_same_bytes_for_any_number_of_threads) {
+    for (int shards = 1; shards <= 2; shards++) {
+        RunPlan plan = plan_of(tiny_scenario(MANY_CELLS), (Shard){shards, shards}, 1);
+        Journal *journal = finished_journal(&plan, test_printf("journal-%d", shards));
+        Error error = {0};
+        cr_assert(write_with(journal, &plan, 1, &error), "%s", error.message);
+        Text alone = read_bytes("out.h5");
+        for (int threads = 2; threads <= 7; threads += 5) {
+            cr_assert(write_with(journal, &plan, threads, &error), "%s", error.message);
+            Text shared = read_bytes("out.h5");
+            cr_assert(shared.length == alone.length && memcmp(shared.data, alone.data, alone.length) == 0);
+        }
+        journal_close(journal);
+    }
+}
+
+Test(writing, damage_that_another_thread_meets_in_the_journal_is_told) {
+    RunPlan plan = plan_of(tiny_scenario(MANY_CELLS), (Shard){1, 1}, 1);
+    Journal *journal = finished_journal(&plan, "journal");
+    int descriptor = open("journal", O_WRONLY);
+    cr_assert_eq(pwrite(descriptor, "damage", 6, lseek(descriptor, 0, SEEK_END) / 2), 6);
+    close(descriptor);
+    Error error = {0};
+    cr_assert_not(write_with(journal, &plan, 4, &error));
+    assert_contains(error.message, "journal is damaged");
+    journal_close(journal);
+}
