@@ -77,11 +77,11 @@ static void draft_free(Draft *draft) {
     free(draft->offsets);
 }
 
-static bool put_draft(Transcript *transcript, Crew *crew, const Draft *draft) {
+static bool put_draft(Transcript *transcript, Gang *gang, const Draft *draft) {
     const TranscriptOptions *options = &transcript->options;
     double share_done = (double)draft->number / (double)transcript->end;
     if (options->watcher && !options->watcher(options->context, share_done, transcript->error)) return false;
-    crew_await(crew, &draft->errand);
+    gang_await(gang, &draft->errand);
     if (draft->has_failed) *transcript->error = draft->error;
     bool ok = !draft->has_failed;
     for (size_t i = 0; ok && i < draft->count; i++)
@@ -91,29 +91,29 @@ static bool put_draft(Transcript *transcript, Crew *crew, const Draft *draft) {
     return ok;
 }
 
-/* The crew summarises some blocks ahead of the one that is put. */
-static void put_blocks(Crew *crew, void *context) {
+/* The gang summarises some blocks ahead of the one that is put. */
+static void put_blocks(Gang *gang, void *context) {
     Transcript *transcript = context;
-    size_t count = crew ? DRAFTS_PER_SEAT * (size_t)crew_seats(crew) : 1;
+    size_t count = gang ? DRAFTS_PER_SEAT * (size_t)gang_seats(gang) : 1;
     Draft *drafts = memory_zeroed(count, sizeof *drafts);
     uint64_t sent = transcript->first, put = transcript->first;
-    bool ok = results_use_crew(transcript->writer, crew, transcript->error);
+    bool ok = results_use_gang(transcript->writer, gang, transcript->error);
     while (ok && put < transcript->end) {
         for (; sent < transcript->end && sent < put + count; sent++) {
             Draft *draft = &drafts[sent % count];
             draft->errand.run = summarize_block;
             draft->transcript = transcript;
             draft->number = sent;
-            crew_send(crew, &draft->errand);
+            gang_send(gang, &draft->errand);
         }
-        ok = put_draft(transcript, crew, &drafts[put % count]);
+        ok = put_draft(transcript, gang, &drafts[put % count]);
         if (ok) put++;
     }
     transcript->has_given_up = !ok;
-    for (; put < sent; put++) crew_await(crew, &drafts[put % count].errand);
+    for (; put < sent; put++) gang_await(gang, &drafts[put % count].errand);
     for (size_t i = 0; i < count; i++) draft_free(&drafts[i]);
     free(drafts);
-    if (!results_use_crew(transcript->writer, NULL, transcript->error)) transcript->has_given_up = true;
+    if (!results_use_gang(transcript->writer, NULL, transcript->error)) transcript->has_given_up = true;
 }
 
 /* A cell's results are about as large as its tally, and each thread also holds a block of those. */
@@ -139,7 +139,7 @@ bool transcribe(const Journal *journal, const RunPlan *plan, const ResultsHeader
     while (transcript.first < transcript.end &&
            plan_sweep_index(plan, transcript.first, 0) < results_next_cell(writer))
         transcript.first++;
-    crew_lead(threads_for(&transcript), put_blocks, &transcript);
+    gang_lead(threads_for(&transcript), put_blocks, &transcript);
     return !transcript.has_given_up;
 }
 

@@ -18,16 +18,16 @@ typedef struct Parcel {
 } Parcel;
 
 struct Backlog {
-    Crew *crew;
+    Gang *gang;
     ChunkPacker **packers; /* by seat, once it needs one */
     Parcel *first, *last, *spares;
     size_t count, bytes, most_count, most_bytes;
 };
 
-Backlog *backlog_create(Crew *crew) {
-    size_t seats = (size_t)crew_seats(crew);
+Backlog *backlog_create(Gang *gang) {
+    size_t seats = (size_t)gang_seats(gang);
     Backlog *backlog = memory_zeroed(1, sizeof *backlog);
-    *backlog = (Backlog){.crew = crew,
+    *backlog = (Backlog){.gang = gang,
                          .packers = memory_zeroed(seats, sizeof(ChunkPacker *)),
                          .most_count = seats * PARCELS_PER_SEAT,
                          .most_bytes = seats * BYTES_PER_SEAT};
@@ -49,7 +49,7 @@ static void pack(Errand *errand, int seat) {
 /* It stays sound until the next is added. */
 static const Parcel *take_first(Backlog *backlog) {
     Parcel *parcel = backlog->first;
-    crew_await(backlog->crew, &parcel->errand);
+    gang_await(backlog->gang, &parcel->errand);
     backlog->first = parcel->next;
     backlog->count--;
     backlog->bytes -= parcel->size;
@@ -86,10 +86,10 @@ static bool send_off(Backlog *backlog, Parcel *parcel, ChunkWriter *chunks, cons
     backlog->last = parcel;
     backlog->count++;
     backlog->bytes += parcel->size;
-    crew_send(backlog->crew, &parcel->errand);
+    gang_send(backlog->gang, &parcel->errand);
     while (backlog->first) {
         bool is_full = backlog->bytes > backlog->most_bytes || backlog->count > backlog->most_count;
-        if (!is_full && !crew_is_done(backlog->crew, &backlog->first->errand)) break;
+        if (!is_full && !gang_is_done(backlog->gang, &backlog->first->errand)) break;
         if (!write_first(backlog)) return false;
     }
     return true;
@@ -122,7 +122,7 @@ void backlog_free(Backlog *backlog) {
         text_free(&parcel->packed);
         free(parcel);
     }
-    for (int seat = 0; seat < crew_seats(backlog->crew); seat++) chunk_packer_free(backlog->packers[seat]);
+    for (int seat = 0; seat < gang_seats(backlog->gang); seat++) chunk_packer_free(backlog->packers[seat]);
     free(backlog->packers);
     free(backlog);
 }

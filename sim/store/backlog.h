@@ -1,14 +1,14 @@
-/* Full blocks on their way to the file. A crew compresses them, and the leader alone writes them, in the
+/* Full blocks on their way to the file. A gang compresses them, and the leader alone writes them, in the
  * order in which they came: HDF5 takes one thread at a time, and the file's bytes stay the same. For store/
  * alone. */
 #pragma once
 
-#include "base/crew.h"
+#include "base/gang.h"
 #include "store/chunks.h"
 
 typedef struct Backlog Backlog;
 
-Backlog *backlog_create(Crew *crew); /* which may be NULL */
+Backlog *backlog_create(Gang *gang); /* which may be NULL */
 void backlog_free(Backlog *backlog); /* drops what is unwritten; it may be NULL */
 
 /* As chunks_write, but perhaps later, so that a failure may be an earlier block's. It takes `*values`, which

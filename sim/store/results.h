@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/crew.h"
+#include "base/gang.h"
 #include "base/memory.h"
 #include "base/sweep.h"
 
@@ -225,9 +225,9 @@ bool results_finish(ResultsWriter *writer, Error *error);
 void results_abandon(ResultsWriter *writer);             /* and removes the file */
 uint64_t results_next_cell(const ResultsWriter *writer); /* the least index that may be put */
 
-/* From now on that crew compresses what is put. Its leader must give NULL again before it does anything but
+/* From now on that gang compresses what is put. Its leader must give NULL again before it does anything but
  * put. */
-bool results_use_crew(ResultsWriter *writer, Crew *crew, Error *error);
+bool results_use_gang(ResultsWriter *writer, Gang *gang, Error *error);
 
 /* Frees the writer, and keeps its unfinished file under the name `kept`. */
 bool results_pause(ResultsWriter *writer, const char *kept, Error *error);

@@ -141,11 +141,11 @@ bool results_put(ResultsWriter *writer, uint64_t index, const CellResult *cell, 
     return true;
 }
 
-bool results_use_crew(ResultsWriter *writer, Crew *crew, Error *error) {
+bool results_use_gang(ResultsWriter *writer, Gang *gang, Error *error) {
     bool ok = backlog_flush(writer->backlog) || writer_failed(writer, error);
     writer->has_lost_blocks |= !ok;
     backlog_free(writer->backlog);
-    writer->backlog = backlog_create(crew);
+    writer->backlog = backlog_create(gang);
     return ok;
 }
 

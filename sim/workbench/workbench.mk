@@ -9,7 +9,7 @@ WASM_CC ?= clang
 # The model, the engine and the analysis whole, and of the rest what needs no disk, thread or other program.
 # The linker drops whatever the page does not call.
 WASM_SOURCES := $(CORE_SOURCES) $(call sources_in,sim/workbench/wasm) sim/workbench/outline.c sim/builds/goal.c \
-	$(filter-out sim/base/latch.c sim/base/crew.c sim/sheet/workbook/%,$(filter $(addsuffix /%,$(addprefix sim/,\
+	$(filter-out sim/base/latch.c sim/base/gang.c sim/sheet/workbook/%,$(filter $(addsuffix /%,$(addprefix sim/,\
 		base config sheet model engine analysis replay)),$(SIM_SOURCES))) \
 	$(shell grep -L -E '(h5|header|backlog|chunks|writer|seal|workbook)\.h' sim/store/*.c) \
 	$(filter-out $(addprefix sim/plot/,process.c gnuplot.c),$(wildcard sim/plot/*.c)) \

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-typedef struct Crew Crew;
+typedef struct Gang Gang;
 
 /* The first member of a struct that holds the job's inputs and results. Only `run` is the caller's to set. */
 typedef struct Errand {
@@ -14,10 +14,10 @@ typedef struct Errand {
 } Errand;
 
 /* Calls `lead` on this thread, with the others at its service. It must await every errand that it sends. */
-void crew_lead(int threads, void (*lead)(Crew *crew, void *context), void *context);
+void gang_lead(int threads, void (*lead)(Gang *gang, void *context), void *context);
 
-/* These are the leader's. A NULL crew is the leader alone. */
-int crew_seats(const Crew *crew);
-void crew_send(Crew *crew, Errand *errand);
-bool crew_is_done(Crew *crew, const Errand *errand);
-void crew_await(Crew *crew, const Errand *errand); /* and does errands meanwhile */
+/* These are the leader's. A NULL gang is the leader alone. */
+int gang_seats(const Gang *gang);
+void gang_send(Gang *gang, Errand *errand);
+bool gang_is_done(Gang *gang, const Errand *errand);
+void gang_await(Gang *gang, const Errand *errand); /* and does errands meanwhile */
