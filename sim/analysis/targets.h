@@ -27,7 +27,10 @@ typedef struct {
     size_t average_count;
     AveragedAxis averages[MAX_AXES];
     uint64_t member_count;
+    const MetricEstimate *worths; /* of a target on a feat, by cell; NULL until targets_weigh_feats */
 } Target;
+
+static inline bool target_is_worth(const Target *target) { return target->yardstick.kind == OF_FEAT; }
 
 /* Whether it bounds anything but a column of single cells' summaries. */
 static inline bool target_is_derived(const Target *target) {
@@ -36,8 +39,9 @@ static inline bool target_is_derived(const Target *target) {
 
 /* Start from zero. It points into the scenario that it was read from. */
 typedef struct {
-    Target *items;
-    size_t count;
+    const Scenario *scenario;
+    Target *items; /* one that names several feats is a target for each */
+    size_t count, capacity;
     Sweep sweep;             /* the scenario's without its tune axes: the cells that are judged */
     unsigned arrays;         /* those that judging reads where they are kept, as results_read takes them */
     const TargetBand *bands; /* for ChartOptions: those of the targets that are not derived */
@@ -53,7 +57,8 @@ bool targets_read(const Scenario *scenario, Targets *targets, Error *error);
 bool targets_read_stored(const ResultsHeader *header, Targets *targets, Error *error);
 void targets_free(Targets *targets);
 
-/* Whether some target covers this cell of `targets->sweep`, or is relative to it. */
+/* Whether some target covers this cell of `targets->sweep`, or is relative to it. One on a feat needs other
+ * fights. */
 bool targets_need_cell(const Targets *targets, uint64_t cell);
 
 /* From best to worst. Pending: no finished cell misses, and some have not been run. */
@@ -96,8 +101,7 @@ bool targets_visit(const Targets *targets, Results *results, TargetVisitor *visi
 bool target_covers(const Targets *targets, const Target *target, uint64_t cell, uint64_t *reference);
 uint64_t target_member(const Target *target, uint64_t first, uint64_t index);
 Judgement judgement_begin(void);
-void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, MetricEstimate own,
-                   MetricEstimate reference);
+void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, MetricEstimate estimate);
 void judgement_finish(Judgement *judgement);
 
 bool targets_are_met(const Targets *targets, const Judgement *judgements);

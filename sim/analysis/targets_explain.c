@@ -76,6 +76,7 @@ static int digits_for(const Target *target, const Judgement *judgement) {
 /* NULL where the cause is that too few fights end. */
 static const char *why_undefined(const Target *target) {
     if (target->is_relative) return "one of the two cells has no value, or the reference's is 0";
+    if (target_is_worth(target)) return "no legal build can be fought both with it and without";
     if (target->yardstick.kind == OF_WAVE) return "the fight has no such wave, or never reaches it";
     if (target->yardstick.kind == OF_STATUS) return "the fight has no such member, or it never has a turn";
     if (target->yardstick.kind != OF_SUMMARY)
@@ -99,7 +100,8 @@ static void add_doubt(const Target *target, const Judgement *judgement, int digi
     add_figure(target, judgement->interval.lo, digits, out);
     text_add(out, isinf(judgement->interval.hi) ? " up" : " to ");
     if (!isinf(judgement->interval.hi)) add_figure(target, judgement->interval.hi, digits, out);
-    bool wants_certainty = is_chance(target) && (band->min == 1 || band->max == 0);
+    bool wants_certainty =
+        is_chance(target) && !target_is_worth(target) && (band->min == 1 || band->max == 0);
     text_add(out, wants_certainty
                       ? ". No number of trials proves a certainty: ease the bound, or solve it exactly."
                       : ". More trials may settle it.");
@@ -166,7 +168,7 @@ static void explain_many_met(const Targets *targets, const Target *target, const
     int digits = digits_for(target, judgement);
     text_printf(out, "%s is ", target->is_relative ? "The ratio" : "It");
     add_figure(target, judgement->least, digits, out);
-    bool varies = judgement->most - judgement->least > 1e-9 * judgement->most;
+    bool varies = judgement->most - judgement->least > 1e-9 * fabs(judgement->most);
     if (varies) {
         text_add(out, " to ");
         add_figure(target, judgement->most, digits, out);
@@ -184,6 +186,11 @@ void target_explain(const Targets *targets, size_t index, const Judgement *judge
     const Target *target = &targets->items[index];
     uint64_t total = 0;
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) total += judgement->cells[outcome];
+    if (target_is_worth(target) && judgement->outcome == OUTCOME_PENDING) {
+        text_add(out, "It takes fights of its own, which were not played. `killtime run` and `killtime "
+                      "report` play them.");
+        return;
+    }
     if (total > 1 && judgement->outcome == OUTCOME_MET) {
         explain_many_met(targets, target, judgement, total, out);
         return;

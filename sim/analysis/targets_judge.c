@@ -86,9 +86,11 @@ bool target_covers(const Targets *targets, const Target *target, uint64_t cell, 
 bool targets_need_cell(const Targets *targets, uint64_t cell) {
     size_t position[MAX_AXES];
     sweep_position(&targets->sweep, cell, position);
-    for (const Target *target = targets->items; target < targets->items + targets->count; target++)
+    for (const Target *target = targets->items; target < targets->items + targets->count; target++) {
+        if (target_is_worth(target)) continue;
         if (covers(target, &targets->sweep, position) || is_reference(target, &targets->sweep, position))
             return true;
+    }
     return false;
 }
 
@@ -146,9 +148,7 @@ static void add_cell(const Target *target, uint64_t cell, Outcome outcome, Metri
 
 Judgement judgement_begin(void) { return (Judgement){.distance = -INFINITY, .least = NAN, .most = NAN}; }
 
-void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, MetricEstimate own,
-                   MetricEstimate reference) {
-    MetricEstimate estimate = target->is_relative ? estimate_ratio(target->band.column, own, reference) : own;
+void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, MetricEstimate estimate) {
     add_cell(target, cell, outcome_of(&target->band, estimate), estimate, judgement);
 }
 
@@ -165,7 +165,10 @@ typedef struct {
     bool is_pending;
 } Measured;
 
-static Measured measure_cell(const Supply *supply, const CellResult *cell, const Target *target) {
+static Measured measure_cell(const Supply *supply, uint64_t index, const CellResult *cell,
+                             const Target *target) {
+    if (target_is_worth(target))
+        return target->worths ? (Measured){target->worths[index], false} : (Measured){.is_pending = true};
     if (cell_result_status(cell) == STATUS_PENDING) return (Measured){.is_pending = true};
     return (Measured){yardstick_estimate(&target->yardstick, supply->header, cell), false};
 }
@@ -207,7 +210,7 @@ static bool walk_bands(const Targets *targets, Supply *supply) {
             if (!covers(target, &targets->sweep, position)) continue;
             const CellResult *cell = fetch(supply, THE_CELL, index);
             if (!cell) return false;
-            Measured own = measure_cell(supply, cell, target);
+            Measured own = measure_cell(supply, index, cell, target);
             visit(targets, target, supply, index, own, own);
         }
     }
@@ -222,8 +225,8 @@ static bool walk_ratios(const Targets *targets, const Target *target, Supply *su
         const CellResult *cell = fetch(supply, THE_CELL, index);
         const CellResult *reference = cell ? fetch(supply, THE_REFERENCE, reference_index) : NULL;
         if (!reference) return false;
-        visit(targets, target, supply, index, measure_cell(supply, cell, target),
-              measure_cell(supply, reference, target));
+        visit(targets, target, supply, index, measure_cell(supply, index, cell, target),
+              measure_cell(supply, reference_index, reference, target));
     }
     return true;
 }
@@ -247,7 +250,7 @@ static bool gather_averages(const Sweep *sweep, const Target *target, Supply *su
         if (!covers(target, sweep, position) && !is_reference(target, sweep, position)) continue;
         const CellResult *cell = fetch(supply, THE_CELL, index);
         if (!cell) return false;
-        Measured member = measure_cell(supply, cell, target);
+        Measured member = measure_cell(supply, index, cell, target);
         Measured *average = &averages[average_of(target, sweep, index)];
         average->is_pending |= member.is_pending;
         estimate_add_to_average(&average->estimate, member.estimate, target->member_count);

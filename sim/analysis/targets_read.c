@@ -1,6 +1,7 @@
 /* The `targets` key of a scenario. */
 #include "analysis/phrases.h"
 #include "analysis/targets.h"
+#include "analysis/worth_read.h"
 #include "analysis/yardstick_read.h"
 #include "base/names.h"
 #include "model/formula/formula.h"
@@ -43,7 +44,7 @@ static bool read_metric(const Reading *reading) {
     if (yardstick_is_asked_for(reading->node, node))
         return yardstick_read(reading->scenario, reading->node, node, &reading->target->yardstick,
                               reading->error);
-    const char *names[COLUMN_COUNT + 1];
+    const char *names[COLUMN_COUNT + 2];
     size_t count = 0;
     bool is_duel = reading->scenario->is_duel;
     for (Column column = 0; column < COLUMN_COUNT; column++) {
@@ -62,6 +63,7 @@ static bool read_metric(const Reading *reading) {
         reading->target->yardstick = yardstick_of_column(column);
         return check_histogram_is_kept(reading, column, node->place);
     }
+    if (reading->scenario->builds) names[count++] = WORTH_METRIC;
     const char *others[FIELD_COUNT], *near = name_nearest(node->text, others, yardstick_list_metrics(others));
     if (near && name_find(near, names, count) < 0) names[count++] = near;
     return place_unknown(reading->error, node->place, "metric", node->text, names, count);
@@ -78,9 +80,9 @@ static bool read_bound(const Reading *reading, const char *key, double *bound) {
     Value value;
     if (!formula_constant(&reading->targets->arena, key, domain, node, &value, reading->error)) return false;
     if (!is_chance && !target->is_relative && strchr(node->text, '%'))
-        return place_error(reading->error, node->place,
-                           "%s is not a percentage; give a plain number, or add `relative_to`",
-                           yardstick_metric_name(&target->yardstick));
+        return place_error(reading->error, node->place, "%s is not a percentage; give a plain number%s",
+                           yardstick_metric_name(&target->yardstick),
+                           target_is_worth(target) ? "" : ", or add `relative_to`");
     *bound = number_to_double(value.number);
     return true;
 }
@@ -225,22 +227,39 @@ static bool read_averages(const Reading *reading) {
     return true;
 }
 
+static void add_target(Targets *targets, Target target) {
+    Text text = {0};
+    target_describe(&targets->sweep, &target, &text);
+    target.description = arena_text(&targets->arena, text.data, text.length);
+    text_free(&text);
+    targets->items = memory_reserve(targets->items, &targets->capacity, targets->count + 1, sizeof target);
+    targets->items[targets->count++] = target;
+    targets->arrays |= yardstick_arrays(&target.yardstick);
+}
+
 static bool read_target(const Reading *reading) {
-    static const char *const KEYS[] = {"metric",      "min",          "max",         "where",
-                                       "relative_to", "average_over", YARDSTICK_KEYS};
+    static const char *const KEYS[] = {"metric",      "min",          "max",          "where",
+                                       "relative_to", "average_over", YARDSTICK_KEYS, WORTH_KEYS};
     const Node *node = reading->node;
     Target *target = reading->target;
     if (node->kind != NODE_MAP)
         return place_error(reading->error, node->place, "a target is a map, such as %s", EXAMPLE);
-    if (!node_check_keys(node, "target key", KEYS, COUNT_OF(KEYS), reading->error) || !read_metric(reading) ||
-        !read_choice(reading, "where", target->band.where) || !read_reference(reading) ||
+    if (!node_check_keys(node, "target key", KEYS, COUNT_OF(KEYS), reading->error)) return false;
+    Yardstick *yardsticks = &target->yardstick;
+    size_t count = 1;
+    bool has_metric = worth_is_asked_for(node) ? worth_read(reading->scenario, node, &reading->targets->arena,
+                                                            &yardsticks, &count, reading->error)
+                                               : read_metric(reading);
+    if (!has_metric) return false;
+    target->yardstick = yardsticks[0];
+    target->line = node->place.line;
+    if (!read_choice(reading, "where", target->band.where) || !read_reference(reading) ||
         !read_averages(reading) || !read_bounds(reading))
         return false;
-    Text text = {0};
-    target_describe(&reading->targets->sweep, target, &text);
-    target->description = arena_text(&reading->targets->arena, text.data, text.length);
-    target->line = node->place.line;
-    text_free(&text);
+    for (size_t i = 0; i < count; i++) {
+        target->yardstick = yardsticks[i];
+        add_target(reading->targets, *target);
+    }
     return true;
 }
 
@@ -251,6 +270,7 @@ bool targets_read(const Scenario *scenario, Targets *targets, Error *error) {
         sweep->axes[sweep->axis_count++] = scenario->sweep.axes[axis];
         sweep->cell_count *= scenario->sweep.axes[axis].count;
     }
+    targets->scenario = scenario;
     targets->is_duel = scenario->is_duel;
     targets->limit_key = limit_key(scenario->scenario_text, scenario->reads_in_seconds);
     const Node *list = scenario->targets;
@@ -258,14 +278,12 @@ bool targets_read(const Scenario *scenario, Targets *targets, Error *error) {
     size_t count = list->kind == NODE_LIST ? list->count : 1;
     TargetBand *bands = arena_alloc(&targets->arena, count, sizeof *bands);
     targets->bands = bands;
-    targets->items = arena_alloc(&targets->arena, count, sizeof *targets->items);
     for (size_t i = 0; i < count; i++) {
-        Target *target = &targets->items[i];
-        Reading reading = {scenario, targets, target, list->kind == NODE_LIST ? list->items[i] : list, error};
+        Target target = {0};
+        Reading reading = {scenario, targets, &target, list->kind == NODE_LIST ? list->items[i] : list,
+                           error};
         if (!read_target(&reading)) return false;
-        targets->count++;
-        targets->arrays |= yardstick_arrays(&target->yardstick);
-        if (!target_is_derived(target)) bands[targets->band_count++] = target->band;
+        if (!target_is_derived(&target)) bands[targets->band_count++] = target.band;
     }
     return true;
 }
@@ -291,6 +309,7 @@ bool targets_read_stored(const ResultsHeader *header, Targets *targets, Error *e
 
 void targets_free(Targets *targets) {
     scenario_free(targets->stored);
+    free(targets->items);
     arena_free(&targets->arena);
     *targets = (Targets){0};
 }

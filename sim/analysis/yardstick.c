@@ -13,7 +13,8 @@ bool yardstick_equal(const Yardstick *a, const Yardstick *b) {
 }
 
 bool yardstick_is_share(const Yardstick *yardstick) {
-    if (yardstick->kind == OF_SUMMARY) return metric_is_share(yardstick->column);
+    if (yardstick->kind == OF_SUMMARY || yardstick->kind == OF_FEAT)
+        return metric_is_share(yardstick->column);
     return yardstick->kind == OF_STATUS || yardstick->kind == OF_COUNTER ||
            yardstick->field == FIELD_FALL_PROBABILITY || yardstick->field == FIELD_REACH_PROBABILITY ||
            yardstick->field == FIELD_CLEAR_PROBABILITY;
@@ -30,6 +31,7 @@ unsigned yardstick_arrays(const Yardstick *yardstick) {
     case OF_STATUS: return STATUS_ARRAYS | WAVE_ARRAYS;
     case OF_COUNTER: return COUNTER_ARRAYS;
     case OF_WAVE: return WAVE_ARRAYS;
+    case OF_FEAT: return NO_ARRAYS;
     default:
         return MEMBER_ARRAYS |
                (yardstick->kind == OF_ABILITY || yardstick->field == FIELD_MEAN_HEALING ? ABILITY_ARRAYS : 0);
@@ -37,6 +39,7 @@ unsigned yardstick_arrays(const Yardstick *yardstick) {
 }
 
 const char *yardstick_metric_name(const Yardstick *yardstick) {
+    if (yardstick->kind == OF_FEAT) return column_name(yardstick->column);
     return yardstick->kind == OF_SUMMARY ? column_name(yardstick->column) : FIELD_NAMES[yardstick->field];
 }
 
@@ -52,7 +55,18 @@ void yardstick_write_subject(const Yardstick *yardstick, Text *out) {
     if (yardstick->thing) text_printf(out, "'s %s", yardstick->thing);
 }
 
+static void write_worth(const Yardstick *yardstick, Text *out) {
+    text_add(out, "worth of a point in ");
+    if (yardstick->number) text_printf(out, "rank %zu of ", yardstick->number);
+    text_printf(out, "%s (the %s in %s)", yardstick->member, yardstick->step.goal.minimizes ? "fall" : "rise",
+                column_name(yardstick->column));
+}
+
 void yardstick_write(const Yardstick *yardstick, Text *out) {
+    if (yardstick->kind == OF_FEAT) {
+        write_worth(yardstick, out);
+        return;
+    }
     text_add(out, yardstick_metric_name(yardstick));
     if (yardstick->kind == OF_SUMMARY) return;
     text_add(out, " of ");

@@ -2,6 +2,8 @@
 #include "cli/inputs.h"
 #include "cli/output_kind.h"
 #include "report/report.h"
+#include "run/survey.h"
+#include "worth/feat_worth.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -61,8 +63,8 @@ static int report(const Arguments *arguments) {
     Findings findings = {0};
     bool ok = scenario && targets_read_stored(header, &targets, &error);
     Judgement *judgements = arena_alloc(arena, targets.count, sizeof *judgements);
-    ok = ok && targets_judge(&targets, results, judgements, &error) &&
-         findings_make(results, &findings, &error);
+    ok = ok && targets_weigh_feats(&targets, survey_default_threads(), (Halt){0}, &error) &&
+         targets_judge(&targets, results, judgements, &error) && findings_make(results, &findings, &error);
     int status =
         ok ? draw_and_write((Report){results, scenario, &targets, judgements, &findings}, output, arena)
            : cli_fail(&error);

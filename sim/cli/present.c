@@ -4,6 +4,8 @@
 #include "cli/summary.h"
 #include "cli/verdict.h"
 #include "report/report.h"
+#include "run/survey.h"
+#include "worth/feat_worth.h"
 
 #include <stdlib.h>
 
@@ -62,7 +64,9 @@ int present_results(const Presentation *presentation) {
               (scenario ? targets_read(scenario, &targets, &error)
                         : targets_read_stored(results_header(results), &targets, &error));
     Judgement *judgements = memory_zeroed(targets.count + 1, sizeof *judgements);
-    ok = ok && targets_judge(&targets, results, judgements, &error) &&
+    int threads = presentation->threads ? presentation->threads : survey_default_threads();
+    ok = ok && targets_weigh_feats(&targets, threads, presentation->halt, &error) &&
+         targets_judge(&targets, results, judgements, &error) &&
          (!is_shown || findings_make(results, &findings, &error));
     if (ok && !presentation->is_quiet) {
         verdict_print_findings(&findings, results_header(results), presentation->charts_folder != NULL,

@@ -1,6 +1,7 @@
 /* What `run` and `merge` make of a finished results file. */
 #pragma once
 
+#include "engine/halt.h"
 #include "model/scenario.h"
 
 typedef struct {
@@ -8,6 +9,8 @@ typedef struct {
     const char *results_path;
     const char *charts_folder; /* NULL for no charts, and no report */
     bool is_quiet;
+    int threads; /* for weighing feats; 0 for the default */
+    Halt halt;   /* likewise */
 } Presentation;
 
 /* Before any work: false, with a bad-input error, if the scenario asks for what could not be presented.

@@ -185,7 +185,9 @@ static int present(Session *session) {
     return present_results(&(Presentation){.scenario = job->scenario,
                                            .results_path = job->output,
                                            .charts_folder = settings->draws_charts ? folder : NULL,
-                                           .is_quiet = settings->is_quiet});
+                                           .is_quiet = settings->is_quiet,
+                                           .threads = settings->run.threads,
+                                           .halt = {settings->run.stop, settings->run.deadline}});
 }
 
 int run_job(const RunJob *job, const RunSettings *settings) {

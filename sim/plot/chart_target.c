@@ -102,7 +102,7 @@ size_t derived_targets_choose(const ChartOptions *options, const Target *chosen[
         *left_out = 0;
         for (size_t i = 0; options->targets && i < options->targets->count; i++) {
             const Target *target = &options->targets->items[i];
-            bool is_open = target_is_derived(target);
+            bool is_open = target_is_derived(target) && !target_is_worth(target);
             for (size_t earlier = 0; is_open && earlier < count; earlier++)
                 is_open = !targets_share_figure(target, chosen[earlier]);
             *left_out += is_open;

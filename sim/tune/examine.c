@@ -87,9 +87,12 @@ static MetricEstimate estimate_in_hand(const Examiner *examiner, const Check *ch
 
 static void add_to_judgement(const Examiner *examiner, const Check *check, Pass pass, bool is_wide,
                              Judgement *judgement) {
-    judgement_add(judgement, check->target, check->cell,
-                  estimate_in_hand(examiner, check, false, pass, is_wide),
-                  estimate_in_hand(examiner, check, true, pass, is_wide));
+    const Target *target = check->target;
+    MetricEstimate estimate = estimate_in_hand(examiner, check, false, pass, is_wide);
+    if (target->is_relative)
+        estimate = estimate_ratio(target->band.column, estimate,
+                                  estimate_in_hand(examiner, check, true, pass, is_wide));
+    judgement_add(judgement, target, check->cell, estimate);
 }
 
 /* The search tries so many settings that it goes by wide intervals, until it can sample no more. */
@@ -114,6 +117,16 @@ static void judge_standing(const Examiner *examiner, const Check *check, Pass pa
     standing->distance = fmax(check->weight * judgement.distance, LEAST_DISTANCE);
 }
 
+static Found find_for(const Walk *walk, const Check *check, uint64_t cell, bool may_compile) {
+    Fights *fights = &walk->examiner->fights;
+    if (check->target && target_is_worth(check->target))
+        return fights_find_worth(fights, walk->position, cell,
+                                 fights->metric_index[check->target - walk->examiner->targets->items],
+                                 may_compile);
+    return may_compile ? fights_find(fights, walk->position, cell)
+                       : fights_recall(fights, walk->position, cell);
+}
+
 /* Also takes the check's fights in hand. */
 static Standing standing_of(const Walk *walk, const Check *check, bool may_compile) {
     Examiner *examiner = walk->examiner;
@@ -127,8 +140,7 @@ static Standing standing_of(const Walk *walk, const Check *check, bool may_compi
     for (size_t i = 0; i < count; i++) {
         uint64_t cell = i < members ? check->cell : check->reference;
         if (members > 1) cell = target_member(check->target, cell, i % members);
-        Found found = may_compile ? fights_find(fights, walk->position, cell)
-                                  : fights_recall(fights, walk->position, cell);
+        Found found = find_for(walk, check, cell, may_compile);
         if (!found.fight) return (Standing){IS_UNKNOWN};
         if (found.fight->is_invalid)
             return (Standing){IS_INVALID, .depth = found.depth, .distance = INFINITY};
@@ -356,7 +368,10 @@ bool examiner_judge(Examiner *examiner, uint64_t setting, Pass pass, Judgement *
     for (size_t i = 0; i < targets->count; i++) judgements[i] = judgement_begin();
     for (const Check *check = examiner->checks; check < end; check++) {
         if (!check->target) continue;
-        standing_of(&walk, check, true);
+        if (standing_of(&walk, check, true).state == IS_INVALID) { /* a build that only fresh luck drew */
+            *error = examiner->fights.first_invalid;
+            return false;
+        }
         add_to_judgement(examiner, check, pass, false, &judgements[check->target - targets->items]);
         for (size_t i = 0; i < examiner->in_hand_count; i++) {
             const Measurement *measurement = fight_measurement(examiner->in_hand[i], pass);

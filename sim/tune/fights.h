@@ -8,6 +8,8 @@
 /* The search's budget is counted in steps, each of roughly a microsecond. */
 enum { STEPS_A_SETTING = 10, STEPS_A_COMPILE = 20 };
 
+enum { WIDENING = 2 }; /* of the intervals that the search goes by */
+
 typedef enum {
     PASS_SEARCH,
     PASS_CONFIRM, /* on fresh seeds */
@@ -27,7 +29,8 @@ typedef struct {
 } Measurement;
 
 typedef struct {
-    uint64_t index; /* of a cell of the scenario that gives it */
+    uint64_t index;        /* of a cell of the scenario that gives it */
+    const Yardstick *feat; /* where it stands for all the fights behind that feat's worth in the cell */
     bool is_invalid;
     double shots; /* in a trial, on average; 0 until it is measured */
     Measurement passes[PASS_COUNT];
@@ -70,6 +73,9 @@ size_t fights_depth(const Fights *fights, unsigned axes);
 /* `position` is the setting's, by tuned value. fights_recall never compiles. */
 Found fights_recall(const Fights *fights, const size_t *position, uint64_t cell);
 Found fights_find(Fights *fights, const size_t *position, uint64_t cell);
+
+/* The worth that is metrics[metric]. It is taken to depend on every tuned value. */
+Found fights_find_worth(Fights *fights, const size_t *position, uint64_t cell, size_t metric, bool may_add);
 
 /* An exact answer serves both the search and its confirmation. */
 const Measurement *fight_measurement(const Fight *fight, Pass pass);

@@ -15,6 +15,9 @@ static const double EFFECT_ROUND = 1;
 /* A shot that formulas and abilities lead to costs about this many of a fixed script's. */
 static const double SCRIPTED_SHOT = 4;
 
+/* To compile a build and set up its few trials, and to tell whether a build is legal. */
+static const double STEPS_A_HOST = 100, STEPS_AN_APPRAISAL = 3;
+
 static double shots_a_round(const kt_side *side) {
     double total = 0;
     for (const kt_combatant *member = side->members; member < side->members + side->member_count; member++) {
@@ -60,4 +63,10 @@ double price_shots_a_trial(const Cell *cell, const CellResult *result) {
 uint64_t price_of_trials(uint64_t trials, double shots_a_trial) {
     double steps = fmax((double)trials / TRIALS_A_STEP, (double)trials * shots_a_trial / SHOTS_A_STEP);
     return (uint64_t)fmin(fmax(steps, LEAST_STEPS), MOST_STEPS);
+}
+
+double price_shots_of_worth(double shots_a_trial, uint64_t trials, uint64_t fights, uint64_t appraisals) {
+    double steps = (double)price_of_trials(2 * trials, shots_a_trial) + STEPS_A_HOST * (double)fights +
+                   STEPS_AN_APPRAISAL * (double)appraisals;
+    return steps * SHOTS_A_STEP / (double)trials;
 }

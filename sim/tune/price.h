@@ -10,3 +10,7 @@ double price_shots_a_trial(const Cell *cell, const CellResult *result);
 
 /* In steps. An exact answer is priced as the sample that it stands in for. */
 uint64_t price_of_trials(uint64_t trials, double shots_a_trial);
+
+/* The shots a trial that would take as long as weighing a feat did. That plays twice `trials`, a few at a
+ * time. */
+double price_shots_of_worth(double shots_a_trial, uint64_t trials, uint64_t fights, uint64_t appraisals);
