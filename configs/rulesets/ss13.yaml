@@ -1,6 +1,6 @@
 # The formula, hardiness, the death rule, the toolboxes and the welder are from Yogstation's Guide to Combat.
 # The other weapons, the armor, stamina, the rounding and the cooldown are from Yogstation's source.
-# The words are from a Goonstation proposal. The toxin dart and the chokehold are examples, not the game's.
+# The words are from a Goonstation proposal.
 # A scenario can change or sweep any value here: `killtime paths ss13` lists them.
 format: 1
 family: ss13
@@ -52,8 +52,6 @@ tables:
     pistol_hp: {force: 45, type: brute, class: bullet, ap: -45}
     laser: {force: 20, type: burn, class: laser}
     disabler: {force: 30, type: stamina, class: energy}
-    toxin_dart: {force: 20, type: tox, class: bio}
-    chokehold: {force: 15, type: oxy, class: melee}
 
   armor: # percent stopped, by the weapon's class
     fields:

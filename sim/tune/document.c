@@ -61,10 +61,7 @@ void document_free(Document *document) {
 }
 
 static void add_if_file(Arena *arena, const char *path, Node *value, bool may_be_built_in, Leaves *files) {
-    size_t count = 0;
-    const char *const *built_in = ruleset_built_in_names(arena, &count);
-    if (!value || value->kind != NODE_SCALAR ||
-        (may_be_built_in && name_find(value->text, built_in, count) >= 0))
+    if (!value || value->kind != NODE_SCALAR || (may_be_built_in && ruleset_built_in_named(arena, value)))
         return;
     files->items = memory_reserve(files->items, &files->capacity, files->count + 1, sizeof(Leaf));
     files->items[files->count++] = (Leaf){.path = path, .value = value};

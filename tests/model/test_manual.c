@@ -29,8 +29,8 @@ static const char *as_ruleset(const char *listing) {
     write_file("base.yaml",
                "damage_types: [fire]\nstats: {weapon: sword, strength: 1, skill: 2, defence: 12}\n"
                "tables: {weapon: {sword: {damage: 1}}}\nattack: {dice: 1}\nlayers: {health: {pool: 9}}\n");
-    write_file("game.yaml",
-               test_printf("%s%s", strstr(listing, "layers:") ? "" : "extends: base.yaml\n", listing));
+    bool is_whole = strstr(listing, "layers:") || strstr(listing, "extends:");
+    write_file("game.yaml", test_printf("%s%s", is_whole ? "" : "extends: base.yaml\n", listing));
     return "ruleset: game.yaml";
 }
 

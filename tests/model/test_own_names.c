@@ -1,6 +1,7 @@
 /* A ruleset that extends a built-in keeps the names that the built-in has gained since release 1. */
 #include "base/embedded.h"
 #include "config/read.h"
+#include "model/model.h"
 #include "model/ruleset/source.h"
 #include "model/support_model.h"
 #include "model/tree.h"
@@ -39,8 +40,13 @@ Test(own_names, every_gained_name_of_every_built_in_may_be_a_rulesets_own) {
     static const char *const BUILT_INS[] = {"sox", "ss13", "d20", "shooter"};
     static const char *const VALUES[] = {"stats", "derived", "rules", "tables"};
     static const char *const GAUGES[] = {"counters", "statuses"};
-    static const char *const FORMS[] = {"derived: {@: 7, mine: @}", "stats: {@: 0}, derived: {mine: @}",
-                                        "rules: {@: 7}, derived: {mine: @}", "stats: {@: [near, far]}",
+    static const char *const FORMS[] = {"derived: {@: 7, mine: @}",
+                                        "stats: {@: 0}, derived: {mine: @}",
+                                        "rules: {@: 7}, derived: {mine: @}",
+                                        "stats: {@: [near, far]}",
+                                        "stats: {@: 20%}",
+                                        "rules: {@: 1}",
+                                        "stats: {style: [@, other]}, derived: {mine: @}",
                                         "tables: {@: {one: {size: 1}}}, derived: {mine: @.one.size}"};
     size_t tried = 0;
     for (const char *const *name = BUILT_INS; name < BUILT_INS + COUNT_OF(BUILT_INS); name++) {
@@ -57,23 +63,29 @@ Test(own_names, every_gained_name_of_every_built_in_may_be_a_rulesets_own) {
         const Node *tables = node_get(first, "tables");
         for (size_t i = 0; i < tree_count(tables); i++) {
             const char *table = tables->keys[i]->text;
-            tried +=
-                try_gained(*name, node_get(tables->items[i], "fields"),
-                           node_get(node_get(node_get(today, "tables"), table), "fields"),
-                           test_printf("tables: {%s: {fields: {@: {default: 3, kind: number}}}}", table));
+            tried += try_gained(*name, node_get(tables->items[i], "fields"),
+                                node_get(node_get(node_get(today, "tables"), table), "fields"),
+                                test_printf("tables: {%s: {fields: {@: 3}}}", table));
         }
+        tried += try_gained(*name, node_get(node_get(first, "attack"), "outcomes"),
+                            node_get(node_get(today, "attack"), "outcomes"),
+                            "rules: {attack.outcomes.mine.chance: 0, attack.outcomes.@.chance: 0}");
     }
     cr_expect_geq(tried, 20);
 }
 
-Test(own_names, a_ruleset_may_remove_what_only_the_additions_need) {
+Test(own_names, a_ruleset_may_remove_or_take_what_only_the_additions_need) {
     static const char *const CASES[][2] = {
         {"d20", "layers: {hp: , vitality: {pool: hp}}"},
         {"d20", "tables: {weapon: {fireball: }}"},
         {"d20", "stats: {roll: }, derived: {attack_die: 3d6}"},
         {"d20", "stats: {roll: [plain, lucky]}, derived: {attack_die: 3d6}"},
         {"d20", "attack: {outcomes: {critical: }}"},
+        {"d20", "rules: {feats: {power_attack: {bonus: 2}}}"},
+        {"d20", "rules: {turn_order: 1}"},
+        {"sox", "derived: {feats: 1}"},
         {"sox", "rules: {weapon.reave: }"},
+        {"shooter", "attack: {reload_rounds: }"},
         {"ss13", "damage_types: [brute, burn, stamina], words: {tox: , oxy: }"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) expect_as_in_release_1(CASES[i][0], CASES[i][1]);
 
@@ -86,6 +98,7 @@ Test(own_names, removing_what_the_additions_do_not_need_keeps_them) {
     model_only_cell("ruleset: {extends: sox, layers: {armor: , barrier: }}\nattacker: {feats: {pistol: 2}}");
     model_only_cell("ruleset: {extends: d20, tables: {weapon: {fireball: }}, abilities: {fireball: }}\n"
                     "attacker: {feats: [hardy]}");
+    model_only_cell("ruleset: {extends: d20, rules: {feats.hardy.ranks: 5}}\nattacker: {feats: {hardy: 5}}");
 }
 
 static double mean_hit(const char *ruleset, const char *rest) {
@@ -102,6 +115,51 @@ Test(own_names, an_own_name_has_its_own_value_and_the_built_ins_goes_on_under_an
     cr_expect_eq(mean_hit(OWN_RULE, FALLOFF), 17);
     cr_expect_eq(mean_hit(OWN_RULE, test_printf("%sattacker: {built_in_range: 5}", FALLOFF)), 8.5);
     cr_expect_eq(mean_hit("stats: {headshot_share: 50%}, attack: {flat: 2 * headshot_share}", FALLOFF), 15);
-    cr_expect_eq(mean_hit("title: A long range, stats: {range: 30}", FALLOFF), 7);
+    cr_expect_eq(mean_hit("stats: {range: 30}", FALLOFF), 14);
+    cr_expect_eq(mean_hit("family: shooter, stats: {range: 30}", FALLOFF), 7);
+    cr_expect_eq(mean_hit("tables: {weapon: {fields: {range: 10}}}, derived: {gap: range - weapon.range}, "
+                          "attack: {flat: gap}",
+                          "defender: {health: 1000}\nattacker: {range: 12}"),
+                 16);
     cr_expect_eq(mean_hit("attack: {flat: range / 10}", test_printf("%sattacker: {range: 20}", FALLOFF)), 8);
+}
+
+static const char *warnings_of(const char *ruleset) {
+    write_file("s.yaml", test_printf("ruleset: {%s}\n", ruleset));
+    const Ran ran = KILLTIME("check", "s.yaml");
+    assert_ok(ran);
+    return ran.err;
+}
+
+Test(own_names, one_that_nothing_reads_is_pointed_to_the_built_ins) {
+    assert_contains(warnings_of("extends: shooter, stats: {headshot_share: 20%}"), "add `family: shooter`");
+    assert_contains(warnings_of("extends: shooter, tables: {weapon: {fields: {rpm: 0}}}"), "this `rpm` is");
+    assert_contains(warnings_of("extends: ss13, rules: {weigh_type: true}"), "did you mean 'weigh_types'");
+    cr_expect_str_empty(warnings_of("extends: shooter, family: shooter, stats: {headshot_share: 20%}"));
+    cr_expect_str_empty(warnings_of("extends: shooter, stats: {range: 20}, attack: {flat: range}"));
+}
+
+Test(own_names, a_file_called_as_a_later_built_in_is_still_read) {
+    write_file("rpg", "attack: {dice: 1}\nlayers: {own_pool: {pool: 3}}\n");
+    cr_expect_eq(model_pool(model_defender(model_only_cell("ruleset: rpg")), "own_pool"), 3);
+}
+
+/* Whatever `all` can run over: entries, choices and damage types. */
+Test(own_names, no_built_in_has_gained_a_value_for_all) {
+    static const char *const BUILT_INS[] = {"sox", "ss13", "d20", "shooter"};
+    size_t compared = 0;
+    for (const char *const *name = BUILT_INS; name < BUILT_INS + COUNT_OF(BUILT_INS); name++) {
+        const char *path = repository_path(test_printf("configs/release-1/%s.yaml", *name));
+        const Slots *first = &model_load(test_printf("ruleset: %s", path))->model->slots;
+        const Slots *today = &model_load(test_printf("ruleset: %s", *name))->model->slots;
+        for (const Slot *slot = first->items; slot < first->items + first->count; slot++) {
+            if (slot->domain.kind != KIND_NAME) continue;
+            const NameSet *then = slot->domain.names,
+                          *now = today->items[slots_find(today, slot->path)].domain.names;
+            cr_assert_eq(now->count, then->count, "%s in %s", slot->path, *name);
+            for (size_t i = 0; i < then->count; i++) cr_expect_str_eq(now->names[i], then->names[i]);
+            compared++;
+        }
+    }
+    cr_expect_gt(compared, 100);
 }

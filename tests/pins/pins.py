@@ -34,6 +34,7 @@ EXACT_PARTS = {
 STORED = {"fight-targeting": ["--trials", "50000"], "fight-initiative": ["--trials", "1000000"],
           "fight-knockouts": ["--trials", "500000"], "fight-magazines": ["--trials", "50000"],
           "own-stat-names": [], "own-names-over-built-in": ["--trials", "1000000"],
+          "own-all-weapons": ["--trials", "300000"], "own-gained-names": ["--trials", "1000000"],
           "fight-precision": ["--set", "precision=0.1%", "--trials", "3000000"]}
 GAME_FIGHTS = {
     "skirmish": ["fight-targeting", "initiative=random", "targeting=weakest"],

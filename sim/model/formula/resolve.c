@@ -2,6 +2,7 @@
  * combatant's own stat, a rule, and last the name of any entry or choice. */
 #include "base/names.h"
 #include "model/formula/parser.h"
+#include "model/ruleset/gains.h"
 
 #include <string.h>
 
@@ -236,6 +237,15 @@ static Expr *resolve_entry(Parser *parser, Word *word, const Table *table) {
     return NULL;
 }
 
+/* An entry or choice of that spelling stays what it was before a built-in gained such a value, unless an
+ * operator follows that only a number can take. */
+static bool is_older_name(const Parser *parser, const char *name) {
+    const Slots *slots = parser->slots;
+    const char *next = parser->text + parser->at + strspn(parser->text + parser->at, " \t\n");
+    if (!slots->gains || (*next && strchr("+-*/<>", *next) && strncmp(next, "<>", 2) != 0)) return false;
+    return gains_yield_to_name(slots->gains, name, parser->node);
+}
+
 static Expr *resolve_start(Parser *parser, Word *word, const Domain *wanted) {
     const char *first = next_part(parser, word);
     int party = name_find(first, RESERVED, PARTY_WORDS);
@@ -253,6 +263,10 @@ static Expr *resolve_start(Parser *parser, Word *word, const Domain *wanted) {
     if (expr) return expr;
     Value literal;
     bool is_literal = resolve_literal(parser->slots, word->text, wanted, &literal);
+    if (is_literal && is_older_name(parser, word->text)) {
+        take(word, strlen(word->text));
+        return parser_new_constant(parser, literal, word->begin);
+    }
     if (parser->scope != SCOPE_SCENARIO || !is_literal) expr = find_stat(parser, word, PARTY_SELF);
     if (expr) return parser->scope == SCOPE_SCENARIO ? fail_no_owner(parser, word, first) : expr;
     expr = find_path(parser, word, "rules.", 1);

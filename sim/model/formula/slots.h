@@ -67,6 +67,7 @@ typedef struct {
     int32_t first_stat;
     const NameSet *damage_types, *outcomes, *layers;
     const struct FightRules *fight; /* NULL where there is no ruleset */
+    struct Gains *gains;            /* or NULL */
     const NameSet **name_sets;      /* where a bare name is sought when nothing says what it names */
     size_t name_set_count, name_set_capacity;
     size_t formula_count; /* of those that are not constant */

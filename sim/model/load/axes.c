@@ -3,6 +3,7 @@
 #include "model/bounds.h"
 #include "model/load/loader.h"
 #include "model/load/range.h"
+#include "model/ruleset/gains.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -98,7 +99,8 @@ static bool expand_all(const Reading *reading, const Slot *slot, Place place, No
     if (names->count == 0)
         return place_error(loader->error, place, "the axis is empty: `all` needs a `roster`");
     for (size_t i = 0; i < names->count - names->later_count; i++)
-        node_append(loader->arena, list, node_scalar(loader->arena, names->names[i], place));
+        if (names != loader->slots->outcomes || !gains_include_outcome(loader->slots->gains, names->names[i]))
+            node_append(loader->arena, list, node_scalar(loader->arena, names->names[i], place));
     return count_listed(reading, names->count);
 }
 

@@ -57,36 +57,6 @@ static const char *resolved(Edition *edition, const Slots *slots, const Formula 
     return kept;
 }
 
-static bool is_changed_here(Family *family, const Slot *slot) {
-    Edition *today = &family->today;
-    if (slot->is_given) return true;
-    const Formula *built_in = parsed(today, valued_slot(today, slot->path));
-    return strcmp(resolved(today, &family->model->slots, slot->setting.formula),
-                  resolved(today, &today->slots, built_in)) != 0;
-}
-
-static bool has_entry(const Ruleset *ruleset, const NameSet *entries, size_t entry) {
-    for (size_t i = 0; i < ruleset->table_count; i++)
-        if (strcmp(ruleset->tables[i].entries.what, entries->what) == 0)
-            return name_set_find(&ruleset->tables[i].entries, entries->names[entry]) >= 0;
-    return false;
-}
-
-/* A scenario may have made up an entry that the built-in gained later. It then counts with all its fields. */
-static void mark_own_entries(Family *family, const Table *table) {
-    const Slot *slots = family->model->slots.items;
-    size_t fields = table->fields.count;
-    for (size_t entry = 0; entry < table->entries.count; entry++) {
-        size_t first = (size_t)table->first_slot + entry * fields;
-        if (has_entry(&family->first.ruleset, &table->entries, entry) ||
-            !has_entry(&family->today.ruleset, &table->entries, entry))
-            continue;
-        bool is_own = false;
-        for (size_t i = 0; i < fields && !is_own; i++) is_own = is_changed_here(family, &slots[first + i]);
-        for (size_t i = 0; i < fields; i++) family->is_own_entry[first + i] = is_own;
-    }
-}
-
 void family_load(Family *family, const ScenarioModel *model, const Node *ruleset) {
     Arena *arena = &family->today.arena;
     const Node *named = node_get(ruleset, "family");
@@ -97,9 +67,6 @@ void family_load(Family *family, const ScenarioModel *model, const Node *ruleset
     if (!load_edition(&family->first, first, ruleset) || !load_edition(&family->today, today, ruleset))
         return;
     family->model = model;
-    family->is_own_entry = arena_alloc(arena, model->slots.count, sizeof *family->is_own_entry);
-    for (size_t i = 0; i < model->ruleset.table_count; i++)
-        mark_own_entries(family, &model->ruleset.tables[i]);
 }
 
 void family_free(Family *family) {
@@ -110,7 +77,7 @@ void family_free(Family *family) {
 }
 
 void family_translate(Family *family, size_t slot, Text *text) {
-    if (!family->model || family->is_own_entry[slot]) return;
+    if (!family->model) return;
     Edition *first = &family->first, *today = &family->today;
     const char *path = family->model->slots.items[slot].path;
     const Slot *old_slot = valued_slot(first, path), *new_slot = valued_slot(today, path);

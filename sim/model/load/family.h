@@ -14,7 +14,6 @@ typedef struct {
 typedef struct {
     Edition first, today;
     const ScenarioModel *model; /* NULL while there is nothing to tell the editions apart */
-    bool *is_own_entry;         /* by the model's slot */
 } Family;
 
 /* Where release 1 had no built-in of the ruleset's `family`, nothing is translated. */

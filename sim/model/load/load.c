@@ -3,6 +3,7 @@
 #include "config/read.h"
 #include "model/compile/compiler.h"
 #include "model/load/import.h"
+#include "model/ruleset/gains.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -163,9 +164,13 @@ static bool check_rules_are_meant(Loader *loader) {
         for (int32_t other = 0; !rules[i].is_used && other < i; other++)
             if (rules[other].is_used && rules[other].place.source != rules[i].place.source)
                 name_consider(&near, rules[other].path + prefix);
-        if (near.best && near.distance <= 2)
-            return place_error(loader->error, rules[i].place,
-                               "no formula uses the rule '%s'; did you mean '%s'?", near.wanted, near.best);
+        if (!near.best || near.distance > 2) continue;
+        const char *doubt = arena_printf(loader->arena, "no formula uses the rule '%s'; did you mean '%s'?",
+                                         near.wanted, near.best);
+        /* Release 1, which had no such rule to suggest, took this one. */
+        if (!gains_include_value(loader->slots->gains, near.best))
+            return place_error(loader->error, rules[i].place, "%s", doubt);
+        remarks_add(&loader->entry_warnings, (CellSpot){rules[i].place}, "warning: %s", doubt);
     }
     return true;
 }
@@ -202,6 +207,8 @@ static bool publish(Loader *loader) {
 static bool read_ruleset(Loader *loader, Node *named, const char *text) {
     if (!ruleset_source_load(loader->arena, named, text, &loader->source, loader->error)) return false;
     ruleset_source_add_sections(loader->arena, &loader->source, loader->root);
+    const Gains gains = {.arena = loader->arena, .ruleset = loader->source.tree};
+    loader->slots->gains = arena_copy(loader->arena, &gains, 1, sizeof gains);
     return time_keys_read_unit(loader);
 }
 
@@ -228,7 +235,7 @@ static bool load(Loader *loader, const Source *source, const char *ruleset_text,
            assign_top_level_paths(loader) && imports_read_cells(loader) &&
            assign_section(loader, loader->given_tables, true) && parse_slots(loader) &&
            sides_read_base_maps(loader) && axes_read(loader, options->tune_as_axes) &&
-           read_requirements(loader) && entries_check(loader) && check_rules_are_meant(loader) &&
+           read_requirements(loader) && check_rules_are_meant(loader) && entries_check(loader) &&
            labels_read(loader) && publish(loader) && builds_read(loader, options) && record_inputs(loader);
 }
 

@@ -80,6 +80,7 @@ void scenario_warnings(const Scenario *scenario, Text *out) {
         const Slot *slot = &model->slots.items[model->first_var + i];
         if (!slot->is_used) warn(out, slot->place, slot->path, UNUSED);
     }
+    warn_of_unread_own_names(scenario, out);
     warn_of_unread_stats(scenario, out);
     warn_of_silent_actions(scenario, out);
     warn_of_idle_requirements(scenario, out);

@@ -3,16 +3,14 @@
 #include "model/bounds.h"
 #include "model/formula/formula.h"
 #include "model/ruleset/fight_builder.h"
+#include "model/ruleset/source.h"
 #include "model/tree.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 bool declare_has_own(const Builder *builder, const char *name) {
-    static const char *const HOMES[] = {"stats", "derived", "rules", "tables"};
-    for (size_t i = 0; i < COUNT_OF(HOMES); i++)
-        if (node_get(node_get(builder->tree, HOMES[i]), name)) return true;
-    return false;
+    return ruleset_declares(builder->tree, name);
 }
 
 static bool read_names(Builder *builder, const char *key, const char *what, size_t most, const char *example,

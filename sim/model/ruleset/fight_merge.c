@@ -10,6 +10,21 @@ static const char *const SECTIONS[] = {"counters", "statuses",   "abilities", "t
 
 bool fight_has_section(const char *key) { return name_find(key, SECTIONS, COUNT_OF(SECTIONS)) >= 0; }
 
+bool fight_has_any_section(const Node *ruleset) {
+    for (size_t i = 0; i < ruleset->count; i++)
+        if (fight_has_section(ruleset->keys[i]->text)) return true;
+    return false;
+}
+
+const char *fight_word_taken(const Node *ruleset) {
+    static const char *const GAUGES[] = {"now", "full"};
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        if (node_get(ruleset, SECTIONS[i]) && ruleset_declares(ruleset, SECTIONS[i])) return SECTIONS[i];
+    for (size_t i = 0; i < COUNT_OF(GAUGES); i++)
+        if (fight_has_any_section(ruleset) && ruleset_declares(ruleset, GAUGES[i])) return GAUGES[i];
+    return NULL;
+}
+
 typedef struct {
     Arena *arena;
     bool is_path; /* written under `rules`, where it changes single values and so reaches into `do` */

@@ -8,14 +8,13 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char MADE_WAY[] = "built_in_";
-
 /* Names clash only within a sort: `range`, `weapon.range` and `now.range` are three things. */
-typedef enum { SORT_VALUE, SORT_GAUGE, SORT_FIELD } Sort;
+typedef enum { SORT_VALUE, SORT_GAUGE, SORT_OUTCOME, SORT_FIELD } Sort;
 
 /* The sections that declare each sort. These lists end with NULL. */
 static const char *const HOMES[][5] = {[SORT_VALUE] = {"stats", "derived", "rules", "tables"},
                                        [SORT_GAUGE] = {"counters", "statuses", "layers"},
+                                       [SORT_OUTCOME] = {"outcomes"},
                                        [SORT_FIELD] = {"fields"}};
 static const char *const PROSE_KEYS[] = {"title",  "name",  "family", "extends", "rulings", "about",
                                          "ruling", "words", "kind",   "choices", "on",      NULL};
@@ -30,9 +29,8 @@ typedef struct {
     Arena *arena;
     Node *base;
     Sort sort;
-    const char *home, *table; /* the table is a field's */
+    const char *home, *table; /* the table is a field's, and `attack` for an outcome */
     const char *name, *new_name;
-    size_t uses; /* that have been rewritten */
 } Gain;
 
 static bool is_among(const char *word, const char *const *words) {
@@ -41,25 +39,43 @@ static bool is_among(const char *word, const char *const *words) {
 }
 
 static Node *table_of(const Gain *gain, const Node *tree) {
+    if (gain->sort == SORT_OUTCOME) return node_get(tree, gain->table);
     Node *table = node_get(node_get(tree, "tables"), gain->table);
     return table ? table : node_get(node_get(tree, "rules"), gain->table);
 }
 
 static Node *section_of(const Gain *gain, const Node *tree, const char *home) {
-    return node_get(gain->sort == SORT_FIELD ? table_of(gain, tree) : tree, home);
+    return node_get(gain->table ? table_of(gain, tree) : tree, home);
 }
 
-/* `rules` may reach into a section too, with nested keys or with one that has dots. */
+/* What stands at a path, or under it, in nested keys or in ones that have dots. */
+static const Node *find_path(Arena *arena, const Node *map, const char *path) {
+    for (size_t i = 0; map && map->kind == NODE_MAP && i < map->count; i++) {
+        const char *key = name_canonical(arena, map->keys[i]->text);
+        size_t length = strlen(key), shared = length < strlen(path) ? length : strlen(path);
+        if (strncmp(key, path, shared) != 0) continue;
+        if (!path[shared] && !key[shared]) return map->items[i];
+        if (!path[shared] && key[shared] == '.') return map;
+        const Node *found = path[shared] == '.' ? find_path(arena, map->items[i], path + shared + 1) : NULL;
+        if (found) return found;
+    }
+    return NULL;
+}
+
+/* `rules` may reach into a section too. */
 static const Node *find_declared(const Gain *gain, const Node *tree, const char *home, const char *name) {
-    const Node *rules = node_get(tree, "rules"), *found = node_get(section_of(gain, tree, home), name);
+    const Node *found = node_get(section_of(gain, tree, home), name);
+    if (found) return found;
     const char *section = gain->table ? arena_printf(gain->arena, "%s.%s", gain->table, home) : home;
-    if (!found) found = node_get(node_get(rules, section), name);
-    return found ? found : node_get(rules, arena_printf(gain->arena, "%s.%s", section, name));
+    const char *path =
+        strcmp(section, "rules") == 0 ? name : arena_printf(gain->arena, "%s.%s", section, name);
+    return find_path(gain->arena, node_get(tree, "rules"), path);
 }
 
 /* Whether the name is the gain's where it follows `owner` and a dot, or stands alone under `key`. */
 static bool means_gain(const Gain *gain, const char *owner, const char *key) {
     if (gain->sort == SORT_VALUE) return is_among(owner, BEFORE_VALUES) && !is_among(key, NAMING_A_STATUS);
+    if (gain->sort == SORT_OUTCOME) return !*owner;
     if (gain->sort == SORT_GAUGE)
         return is_among(*owner ? owner : key, *owner ? BEFORE_GAUGES : NAMING_A_STATUS);
     if (!*owner) return name_equal(key, FIELD_SOURCE_KEY);
@@ -82,7 +98,6 @@ static void rewrite_formula(Gain *gain, Node *formula, const char *key) {
         at += strlen(word);
         bool is_use = name_equal(word, gain->name) && *at != '(' && means_gain(gain, owner, key);
         text_add(&text, is_use ? gain->new_name : word);
-        gain->uses += is_use;
         if (*word != '.') owner = length ? word : "";
     }
     formula->text = arena_text(gain->arena, text_string(&text), text.length);
@@ -98,7 +113,7 @@ static void rename_key(const Gain *gain, Node *map) {
 static void rewrite(Gain *gain, Node *node, const char *key, bool is_in_fight) {
     if (is_among(key, PROSE_KEYS)) return;
     if (tree_mentions(node->kind == NODE_SCALAR ? node : NULL, gain->name)) rewrite_formula(gain, node, key);
-    if (is_in_fight && gain->sort != SORT_FIELD &&
+    if (is_in_fight && !gain->table &&
         is_among(key, gain->sort == SORT_VALUE ? KEYED_BY_STATS : KEYED_BY_COUNTERS))
         rename_key(gain, node);
     for (size_t i = 0; i < node->count; i++) {
@@ -120,33 +135,23 @@ static void give_way(Gain *gain) {
                      gain->name, gain->new_name));
 }
 
-static bool introduces(const Node *value) {
-    return value->kind == NODE_LIST || node_get(value, "kind") || node_get(value, "choices") ||
-           node_get(value, "table") || node_get(value, "about");
-}
-
-static bool has_fight_section(const Node *tree) {
-    for (size_t i = 0; i < tree->count; i++)
-        if (fight_has_section(tree->keys[i]->text)) return true;
+/* Release 1 took any such line for a new name, whatever it holds and whether or not anything reads it. */
+static bool is_declared(const Gain *gain, const Node *own) {
+    for (const char *const *home = HOMES[gain->sort]; *home; home++)
+        if (find_declared(gain, own, *home, gain->name)) return true;
     return false;
 }
 
-/* In the built-in's own section, a name may just be getting another default. It is the ruleset's own if that
- * says what it is, or reads it, unless the ruleset has sections that came as late as the name. */
-static bool is_own(const Gain *gain, const Node *own) {
-    const Node *value = NULL;
+/* In the built-in's own section, the name just gets another default. */
+static bool is_elsewhere(const Gain *gain, const Node *own) {
     for (const char *const *home = HOMES[gain->sort]; *home; home++) {
         const Node *found = find_declared(gain, own, *home, gain->name);
         if (!found) continue;
         bool is_path_into_table = found->kind == NODE_MAP && strcmp(*home, "rules") == 0 &&
                                   find_declared(gain, gain->base, "tables", gain->name);
         if (!is_path_into_table && !find_declared(gain, gain->base, *home, gain->name)) return true;
-        value = found;
     }
-    if (!value || has_fight_section(own)) return false;
-    Gain trial = *gain;
-    rewrite(&trial, node_copy(gain->arena, own), "", false);
-    return trial.uses || introduces(value);
+    return false;
 }
 
 static bool has_made_way(const Gain *gain, const Node *folded) {
@@ -178,9 +183,12 @@ static void search_gains(Arena *arena, Node *base, Search search) {
     search.first = ruleset_read_edition(arena, "release-1", family->text);
     search.today = search.first ? ruleset_read_edition(arena, "rulesets", family->text) : NULL;
     if (!search.today) return;
-    for (Sort sort = SORT_VALUE; sort < SORT_FIELD; sort++)
+    for (Sort sort = SORT_VALUE; sort < SORT_OUTCOME; sort++)
         for (const char *const *home = HOMES[sort]; *home; home++)
             search_home(&search, (Gain){.arena = arena, .base = base, .sort = sort, .home = *home});
+    Gain outcome = {.arena = arena, .base = base, .sort = SORT_OUTCOME, .table = "attack"};
+    outcome.home = HOMES[SORT_OUTCOME][0];
+    search_home(&search, outcome);
     const Node *tables = node_get(search.first, "tables");
     Gain field = {.arena = arena, .base = base, .sort = SORT_FIELD, .home = HOMES[SORT_FIELD][0]};
     for (size_t i = 0; i < tree_count(tables); i++) {
@@ -189,8 +197,8 @@ static void search_gains(Arena *arena, Node *base, Search search) {
     }
 }
 
-void own_names_make_way(Arena *arena, Node *base, const Node *own) {
-    search_gains(arena, base, (Search){.other = own, .must_yield = is_own});
+void own_names_make_way(Arena *arena, Node *base, const Node *own, bool may_be_old) {
+    search_gains(arena, base, (Search){.other = own, .must_yield = may_be_old ? is_declared : is_elsewhere});
 }
 
 static bool has_key_that_made_way(const Node *node) {

@@ -34,5 +34,7 @@ bool declare_reload(Builder *builder, Node *attack) {
         tree_put(arena, attack, "reload_rounds", node_scalar(arena, IN_WHOLE_ROUNDS, time->place));
     else if (is_usual_time && rounds && !is_usual_rounds) /* an extending ruleset has a reload of its own */
         tree_put(arena, attack, "reload_time", node_scalar(arena, "0", rounds->place));
+    if (is_usual_time && rounds && rounds->kind == NODE_EMPTY) /* or it removes release 1's */
+        tree_put(arena, attack, "reload_rounds", node_scalar(arena, "0", rounds->place));
     return !time || reads(time, "0") || (is_usual_time && node_get(attack, "reload_rounds"));
 }

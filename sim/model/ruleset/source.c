@@ -11,6 +11,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char BUILT_IN_FOLDER[] = "configs/rulesets/", BUILT_IN_PREFIX[] = "built-in ";
 
@@ -30,6 +31,7 @@ typedef struct {
     const char *shown[MAX_EXTENDS];
     size_t depth;
     bool has_met_built_in, takes_first_edition;
+    bool has_met_later_keys; /* outside the built-ins */
     Error *error;
 } Loader;
 
@@ -42,6 +44,18 @@ const char *const *ruleset_built_in_names(Arena *arena, size_t *count) {
         if (strncmp(EMBEDDED_FILES[i].path, BUILT_IN_FOLDER, strlen(BUILT_IN_FOLDER)) == 0)
             names[(*count)++] = path_stem(arena, EMBEDDED_FILES[i].path);
     return names;
+}
+
+const char *ruleset_built_in_named(Arena *arena, const Node *named) {
+    size_t count = 0;
+    const char *const *names = ruleset_built_in_names(arena, &count);
+    int index = name_find(named->text, names, count);
+    if (index < 0) return NULL;
+    if (embedded_text(arena_printf(arena, "configs/release-1/%s.yaml", names[index]))) return names[index];
+    struct stat file; /* release 1 took a later built-in's name for a file's */
+    bool is_file =
+        stat(tree_file_path(arena, named), &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0;
+    return is_file ? NULL : names[index];
 }
 
 bool ruleset_has_grown(Arena *arena, const char *name) {
@@ -60,6 +74,13 @@ const Node *ruleset_read_edition(Arena *arena, const char *folder, const char *n
     const char *path = arena_printf(arena, "configs/%s/%s.yaml", folder, name_canonical(arena, name));
     const Source source = {path, embedded_text(path)};
     return source.text ? yaml_read(arena, arena_copy(arena, &source, 1, sizeof source), &(Error){0}) : NULL;
+}
+
+bool ruleset_declares(const Node *tree, const char *name) {
+    static const char *const HOMES[] = {"stats", "derived", "rules", "tables"};
+    for (size_t i = 0; i < COUNT_OF(HOMES); i++)
+        if (node_get(node_get(tree, HOMES[i]), name)) return true;
+    return false;
 }
 
 void ruleset_add_ruling(Arena *arena, Node *tree, const char *sentence) {
@@ -152,13 +173,23 @@ static bool means_fight_section(const Node *base, const char *key) {
            !node_get(node_get(base, "tables"), key);
 }
 
+/* Whether it names only what the section holds. Anything else under `rules` was a new rule in release 1. */
+static bool reaches_into(const Node *base, const char *key, const Node *value) {
+    bool holds_maps = !name_equal(key, "counters");
+    for (size_t i = 0; value->kind == NODE_MAP && i < value->count; i++)
+        if (!node_get(node_get(base, key), value->keys[i]->text) ||
+            (holds_maps && value->items[i]->kind != NODE_MAP))
+            return false;
+    return value->kind == NODE_MAP;
+}
+
 /* As in a scenario, `rules` may reach into the tables and the other sections. */
-static void merge_rules(Arena *arena, Node *base, const Node *rules) {
+static void merge_rules(Arena *arena, Node *base, const Node *rules, bool may_be_old) {
     int first_section = name_find("rules", KEYS, COUNT_OF(KEYS)) + 1;
     for (size_t i = 0; i < tree_count(rules); i++) {
         Node *key = rules->keys[i], *value = rules->items[i], *tables = node_get(base, "tables");
         nest_dotted(arena, &key, &value);
-        if (means_fight_section(base, key->text))
+        if (means_fight_section(base, key->text) && (!may_be_old || reaches_into(base, key->text, value)))
             fight_merge_section(arena, base, key, value, true);
         else if (name_find(key->text, KEYS, COUNT_OF(KEYS)) >= first_section && !fight_has_section(key->text))
             merge_section(arena, base, key, value);
@@ -177,6 +208,11 @@ static bool check_family(Loader *loader, const Node *family) {
     const char *const *names = ruleset_built_in_names(loader->arena, &count);
     return name_find(family->text, names, count) >= 0 ||
            place_unknown(loader->error, family->place, "built-in ruleset", family->text, names, count);
+}
+
+/* Release 1 refused these keys. */
+static bool has_later_keys(const Node *ruleset) {
+    return node_get(ruleset, "family") || fight_has_any_section(ruleset);
 }
 
 static Node *fold(Loader *loader, Node *own) {
@@ -203,7 +239,9 @@ static Node *fold(Loader *loader, Node *own) {
     Node *tree =
         extends ? load_named(loader, extends, &(RulesetSource){0}) : node_new(arena, NODE_MAP, own->place);
     if (!tree) return NULL;
-    own_names_make_way(arena, tree, own);
+    bool may_be_old = loader->has_met_built_in && !has_later_keys(own);
+    own_names_make_way(arena, tree, own, may_be_old);
+    loader->has_met_later_keys |= has_later_keys(own) && !place_is_built_in(own->place);
     tree->place = own->place;
     node_remove(tree, "name");
     node_remove(tree, "title");
@@ -213,7 +251,7 @@ static Node *fold(Loader *loader, Node *own) {
         else if (own->items[i] != extends)
             merge_section(arena, tree, own->keys[i], own->items[i]);
     }
-    merge_rules(arena, tree, rules);
+    merge_rules(arena, tree, rules, may_be_old && !loader->has_met_later_keys);
     return tree;
 }
 
@@ -239,9 +277,8 @@ static const Source *find_source(Loader *loader, const Node *named, RulesetSourc
     Arena *arena = loader->arena;
     size_t count = 0;
     const char *const *names = ruleset_built_in_names(arena, &count);
-    int built_in = name_find(named->text, names, count);
-    if (built_in >= 0) {
-        const char *name = names[built_in];
+    const char *name = ruleset_built_in_named(arena, named);
+    if (name) {
         bool is_first = loader->takes_first_edition && ruleset_has_grown(arena, name);
         const char *folder = is_first ? "configs/release-1/" : BUILT_IN_FOLDER;
         loader->has_met_built_in = true;
@@ -313,16 +350,19 @@ static Node *load_over_fitting_edition(Arena *arena, const Node *named, const ch
     Node *tree = load_tree(&today, named, text, source);
     if (!tree || source->is_built_in || !today.has_met_built_in) return tree;
     const Node *removed = removed_names_find(arena, tree);
-    if (tree_count(removed) == 0) return tree;
+    const char *taken = removed && !today.has_met_later_keys ? fight_word_taken(tree) : NULL;
+    if (!taken && tree_count(removed) == 0) return tree;
     Loader first = {.arena = arena, .error = &(Error){0}, .takes_first_edition = true};
     Node *older = load_tree(&first, named, text, &(RulesetSource){.name = source->name});
-    const char *needed = older ? removed_names_needed(removed, tree, older) : NULL;
-    if (!needed) return tree;
+    const char *needed = older && !taken ? removed_names_needed(removed, tree, older) : NULL;
+    if (!older || (!taken && !needed)) return tree;
+    const char *family = node_get(tree, "family")->text;
     ruleset_add_ruling(arena, older,
                        arena_printf(arena,
-                                    "This ruleset has no `%s`, which the additions to `%s` need, so it "
-                                    "extends `%s` as it was in release 1.",
-                                    needed, node_get(tree, "family")->text, node_get(tree, "family")->text));
+                                    "This ruleset has %s `%s`, %s the additions to `%s` need, so it extends "
+                                    "`%s` as it was in release 1.",
+                                    taken ? "its own" : "no", taken ? taken : needed,
+                                    taken ? "a word that" : "which", family, family));
     return older;
 }
 

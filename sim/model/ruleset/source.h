@@ -19,17 +19,22 @@ void ruleset_source_add_sections(Arena *arena, RulesetSource *source, const Node
 
 /* fight_merge.c. `is_path` where it was written under `rules`. */
 bool fight_has_section(const char *key);
+bool fight_has_any_section(const Node *ruleset);
+const char *fight_word_taken(const Node *ruleset); /* one that its sections need and a value has, or NULL */
 void fight_merge_section(Arena *arena, Node *base, Node *key, Node *value, bool is_path);
 
 bool place_is_built_in(Place place); /* so the user did not write what stands there */
 
 const char *const *ruleset_built_in_names(Arena *arena, size_t *count);
+const char *ruleset_built_in_named(Arena *arena, const Node *named); /* NULL if that is a file */
 
 /* Whether release 1 had that built-in, with another text. It spares the milliseconds of reading both. */
 bool ruleset_has_grown(Arena *arena, const char *name);
 
 /* A built-in as it stands in that folder of configs/, or NULL if it is not there. */
 const Node *ruleset_read_edition(Arena *arena, const char *folder, const char *name);
+
+bool ruleset_declares(const Node *tree, const char *name); /* as a stat, derived value, rule or table */
 
 void ruleset_add_ruling(Arena *arena, Node *tree, const char *sentence);
 

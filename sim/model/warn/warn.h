@@ -5,6 +5,7 @@
 
 void warn_at(Text *out, Place place, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
+void warn_of_unread_own_names(const Scenario *scenario, Text *out);
 void warn_of_unread_stats(const Scenario *scenario, Text *out);
 void warn_of_silent_actions(const Scenario *scenario, Text *out);
 void warn_of_idle_requirements(const Scenario *scenario, Text *out);
