@@ -9,14 +9,14 @@ typedef struct {
     uint64_t cell;
     MetricEstimate *worths; /* the target's */
     bool is_done;
-} Errand;
+} Assignment;
 
 typedef struct {
     const Scenario *scenario;
     Halt halt;
-    Errand *errands;
+    Assignment *assignments;
     size_t count, capacity;
-    size_t first_failure; /* in the order of the errands, so that threads do not decide which is told */
+    size_t first_failure; /* in the order of the assignments, so that threads do not decide which is told */
     Error *error;
 } Round;
 
@@ -26,16 +26,16 @@ uint64_t usual_trials(const Scenario *scenario) {
     return (uint64_t)fmin(precise, (double)scenario->trials);
 }
 
-static void add_errands(Targets *targets, Target *target, Round *round) {
+static void add_assignments(Targets *targets, Target *target, Round *round) {
     MetricEstimate *worths = arena_alloc(&targets->arena, targets->sweep.cell_count, sizeof *worths);
     target->worths = worths;
     for (uint64_t first = 0; first < targets->sweep.cell_count; first++) {
         if (!target_covers(targets, target, first, &(uint64_t){0})) continue;
-        round->errands = memory_reserve(round->errands, &round->capacity, round->count + target->member_count,
-                                        sizeof(Errand));
+        round->assignments = memory_reserve(round->assignments, &round->capacity,
+                                            round->count + target->member_count, sizeof(Assignment));
         for (uint64_t i = 0; i < target->member_count; i++)
-            round->errands[round->count++] =
-                (Errand){.target = target, .cell = target_member(target, first, i), .worths = worths};
+            round->assignments[round->count++] =
+                (Assignment){.target = target, .cell = target_member(target, first, i), .worths = worths};
     }
 }
 
@@ -43,20 +43,20 @@ static void weigh_as_thread(Round *round) {
     CellCompiler *compiler = cell_compiler_create(round->scenario);
 #pragma omp for schedule(dynamic) nowait
     for (size_t i = 0; i < round->count; i++) {
-        Errand *errand = &round->errands[i];
+        Assignment *assignment = &round->assignments[i];
         if (halt_is_due(round->halt)) continue;
         Weighing weighing = {.scenario = round->scenario,
-                             .cell = errand->cell,
-                             .step = errand->target->yardstick.step,
+                             .cell = assignment->cell,
+                             .step = assignment->target->yardstick.step,
                              .engine = round->scenario->engine,
                              .trials = usual_trials(round->scenario),
                              .exact_advantage = 1,
                              .halt = round->halt};
         Weighed weighed;
         Error error;
-        errand->is_done = feat_weigh(&weighing, compiler, &weighed, &error);
-        errand->worths[errand->cell] = weighed.estimate;
-        if (errand->is_done || error.status == EXIT_OUT_OF_TIME) continue;
+        assignment->is_done = feat_weigh(&weighing, compiler, &weighed, &error);
+        assignment->worths[assignment->cell] = weighed.estimate;
+        if (assignment->is_done || error.status == EXIT_OUT_OF_TIME) continue;
 #pragma omp critical(weighing_failure)
         if (i < round->first_failure) {
             round->first_failure = i;
@@ -69,12 +69,12 @@ static void weigh_as_thread(Round *round) {
 bool targets_weigh_feats(Targets *targets, int threads, Halt halt, Error *error) {
     Round round = {.scenario = targets->scenario, .halt = halt, .first_failure = SIZE_MAX, .error = error};
     for (Target *target = targets->items; target < targets->items + targets->count; target++)
-        if (target_is_worth(target)) add_errands(targets, target, &round);
+        if (target_is_worth(target)) add_assignments(targets, target, &round);
     if (round.count == 0) return true;
 #pragma omp parallel num_threads(threads) if (round.count > 1)
     weigh_as_thread(&round);
     for (size_t i = 0; i < round.count; i++)
-        if (!round.errands[i].is_done) round.errands[i].target->worths = NULL;
-    free(round.errands);
+        if (!round.assignments[i].is_done) round.assignments[i].target->worths = NULL;
+    free(round.assignments);
     return round.first_failure == SIZE_MAX;
 }
