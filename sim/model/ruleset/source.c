@@ -93,7 +93,7 @@ void ruleset_add_ruling(Arena *arena, Node *tree, const char *sentence) {
 }
 
 bool place_is_built_in(Place place) {
-    return strncmp(place.source->name, BUILT_IN_PREFIX, strlen(BUILT_IN_PREFIX)) == 0;
+    return place.source && strncmp(place.source->name, BUILT_IN_PREFIX, strlen(BUILT_IN_PREFIX)) == 0;
 }
 
 bool ruleset_is_declaration(const Node *node) {
