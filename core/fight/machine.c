@@ -160,7 +160,7 @@ Pause kt_machine_run(Machine *machine) {
     return PAUSE_OVER;
 }
 
-RollRequest kt_machine_request(const Machine *machine) {
+static inline RollRequest request_of(const Machine *machine) {
     const Instruction *instruction = machine_instruction(machine);
     const Roll *roll = instruction->detail;
     bool is_dice = instruction->opcode == DO_DICE;
@@ -170,7 +170,10 @@ RollRequest kt_machine_request(const Machine *machine) {
                          .wants_dice = is_dice || !roll->is_split};
 }
 
-static void tell_roll(const Machine *machine, RollRequest request, const Branch *branch, kt_amount value) {
+RollRequest kt_machine_request(const Machine *machine) { return request_of(machine); }
+
+static void tell_roll(const Machine *machine, const Branch *branch, kt_amount value) {
+    RollRequest request = request_of(machine);
     kt_event event = {.member = -1, .target = -1, .deed = -1, .subject = -1, .chance = branch->chance};
     if (request.branch < 0 && branch->outcome) {
         event.kind = KT_EVENT_OUTCOME;
@@ -187,13 +190,13 @@ static void tell_roll(const Machine *machine, RollRequest request, const Branch 
 }
 
 void kt_machine_roll(Machine *machine, int32_t branch, kt_amount dice_total) {
-    RollRequest request = kt_machine_request(machine);
+    RollRequest request = request_of(machine);
     const Operand *operands = machine_instruction(machine)->operands;
     const Branch *taken = &request.odds->branches[branch];
     machine->values[operands[ROLL_TAG]] = taken->tag;
     machine->values[operands[ROLL_FLAT]] = taken->flat;
     machine->values[operands[ROLL_VALUE]] = request.wants_dice ? taken->value + dice_total : branch;
-    if (machine->listener) tell_roll(machine, request, taken, taken->value + dice_total);
+    if (machine->listener) tell_roll(machine, taken, taken->value + dice_total);
     machine->at++;
 }
 

@@ -23,8 +23,8 @@ void chain_forget_links(Chain *chain) {
         free(chain->links[i].exits);
         free(chain->links[i].halfway);
     }
-    keys_clear(&chain->link_keys);
-    keys_clear(&chain->halfway_keys);
+    keys_clear(&chain->link_keys, KEYS_OF_ANY_WIDTH);
+    keys_clear(&chain->halfway_keys, KEYS_OF_ANY_WIDTH);
     chain->edge_count = 1;
     chain->exit_count = 0;
 }
@@ -43,7 +43,7 @@ void chain_begin(Chain *chain, const Program *program, Arena *arena) {
     chain->refusal = NULL;
     chain->carries_shots = chain->has_lost_count = false;
     chain_forget_links(chain);
-    keys_clear(&chain->states);
+    keys_clear(&chain->states, chain->layout.state_words);
     states_pack(&chain->layout, &chain->machine, keys_draft(&chain->states, chain->layout.state_words));
     keys_number(&chain->states, chain->layout.state_words);
     reserve_chances(chain);
@@ -60,8 +60,8 @@ static void reserve_shots(Chain *chain, size_t known) {
     chain->shots =
         memory_reserve(chain->shots, &chain->shot_capacity, chain->states.count, sizeof(ShotCounts));
     chain->next_shots = memory_reserve(chain->next_shots, &capacity, chain->states.count, sizeof(ShotCounts));
-    for (size_t state = known; state < chain->states.count; state++) chain->shots[state] = (ShotCounts){0};
-    memset(chain->next_shots, 0, chain->states.count * sizeof(ShotCounts));
+    for (size_t state = known; state < chain->states.count; state++)
+        chain->shots[state] = chain->next_shots[state] = (ShotCounts){0};
 }
 
 void chain_start_fight(Chain *chain, double chance) {
@@ -121,91 +121,46 @@ static uint32_t find_link(Chain *chain, const Machine *outer) {
     return link;
 }
 
-static void explore_live_states(Chain *chain, uint32_t number) {
-    Link *link = &chain->links[number];
-    if (link->exit_count < chain->states.count) {
-        size_t old = link->exit_count;
-        link->exit_count = chain->states.count + chain->states.count / 2;
-        link->exits = memory_resize(link->exits, link->exit_count, sizeof *link->exits);
-        memset(link->exits + old, 0, (link->exit_count - old) * sizeof *link->exits);
-        chain->exit_count += link->exit_count - old;
-        chain->work += link->exit_count - old;
-    }
+static void reserve_exits(Chain *chain, Link *link) {
+    if (link->exit_count >= chain->states.count) return;
+    size_t old = link->exit_count;
+    link->exit_count = chain->states.count + chain->states.count / 2;
+    link->exits = memory_resize(link->exits, link->exit_count, sizeof *link->exits);
+    memset(link->exits + old, 0, (link->exit_count - old) * sizeof *link->exits);
+    chain->exit_count += link->exit_count - old;
+    chain->work += link->exit_count - old;
+}
+
+static void explore_live_states(Chain *chain, uint32_t number, size_t first) {
+    size_t known = chain->states.count;
     explore_enter_link(chain, number);
-    const Exit *exits = link->exits;
-    for (const uint32_t *live = chain->live, *end = live + chain->live_count; live < end; live++) {
+    const Exit *exits = chain->links[number].exits;
+    for (const uint32_t *live = chain->live + first, *end = chain->live + chain->live_count; live < end;
+         live++) {
         if (exits[*live].edge_end) continue;
         explore_state(chain, number, *live);
         if (chain->refusal) return;
     }
-}
-
-/* Smaller chances are slow to multiply, and far past anything that is reported. */
-static const double NEGLIGIBLE = 1e-250;
-
-static void list_live_states(Chain *chain) {
-    const double *chances = chain->chances;
-    uint32_t *live = chain->live;
-    size_t count = 0;
-    for (size_t state = 0, end = chain->states.count; state < end; state++) {
-        live[count] = (uint32_t)state;
-        count += chances[state] > NEGLIGIBLE;
-    }
-    chain->live_count = count;
-}
-
-/* Gives the work. */
-static inline uint32_t pass_through(const Chain *chain, Exit *through, double chance) {
-    const Exit exit = *through;
-    const Edge *edges = chain->edges;
-    double *to = chain->next_chances;
-    through->visits = exit.visits + chance;
-    for (size_t edge = exit.first_edge; edge < exit.halfway_edge; edge++)
-        to[edges[edge].to] += chance * edges[edge].chance;
-    for (size_t edge = exit.halfway_edge; edge < exit.edge_end; edge++)
-        chain->halfway[edges[edge].to].chance += chance * edges[edge].chance;
-    return exit.edge_end - exit.first_edge;
-}
-
-static void carry_shots(const Chain *chain, const Exit *exit, double chance, ShotCounts before) {
-    for (size_t at = exit->first_edge; at < exit->edge_end; at++) {
-        const Edge *edge = &chain->edges[at];
-        ShotCounts *after =
-            at < exit->halfway_edge ? &chain->next_shots[edge->to] : &chain->halfway[edge->to].shots;
-        after->fired += edge->chance * (before.fired + chance * edge->shots.fired);
-        after->landed += edge->chance * (before.landed + chance * edge->shots.landed);
-    }
+    reserve_chances(chain);
+    if (chain->carries_shots) reserve_shots(chain, known);
 }
 
 void chain_push(Chain *chain, const Machine *outer) {
     uint32_t number = find_link(chain, outer);
-    size_t known = chain->states.count;
-    explore_live_states(chain, number);
-    if (chain->refusal) return;
-    reserve_chances(chain);
-    if (chain->carries_shots) reserve_shots(chain, known);
-    const Link *link = &chain->links[number];
-    double *from = chain->chances;
-    uint64_t work = 50 + chain->states.count + 2 * (chain->live_count + link->halfway_count);
-    for (const uint32_t *live = chain->live, *end = live + chain->live_count; live < end; live++) {
-        if (chain->carries_shots) carry_shots(chain, &link->exits[*live], from[*live], chain->shots[*live]);
-        work += pass_through(chain, &link->exits[*live], from[*live]);
-        from[*live] = 0;
+    Link *link = &chain->links[number];
+    reserve_exits(chain, link);
+    if (chain->carries_shots) memset(chain->next_shots, 0, chain->states.count * sizeof(ShotCounts));
+    /* After the first rounds all exits are known, so none is looked for until one is missed. */
+    uint64_t edges = 0;
+    size_t pushed = push_states(chain, link, 0, &edges);
+    if (pushed < chain->live_count) {
+        explore_live_states(chain, number, pushed);
+        if (chain->refusal) return;
+        push_states(chain, link, pushed, &edges);
     }
-    for (size_t i = link->halfway_count; i-- > 0;) {
-        Halfway *halfway = &chain->halfway[link->halfway[i]];
-        if (chain->carries_shots) carry_shots(chain, &halfway->exit, halfway->chance, halfway->shots);
-        halfway->shots = (ShotCounts){0};
-        if (halfway->chance > NEGLIGIBLE) work += pass_through(chain, &halfway->exit, halfway->chance);
-        halfway->chance = 0;
-    }
-    chain->chances = chain->next_chances;
-    chain->next_chances = from;
-    ShotCounts *shots = chain->shots;
-    chain->shots = chain->next_shots;
-    chain->next_shots = shots;
-    list_live_states(chain);
-    chain->work += work;
+    push_halfway(chain, link, &edges);
+    chain->work += 50 + chain->states.count + 2 * (chain->live_count + link->halfway_count) + edges;
+    push_finish(chain);
     chain_check_limits(chain);
 }
 

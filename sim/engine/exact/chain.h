@@ -99,9 +99,6 @@ static inline const Machine *chain_machine_at(Chain *chain, uint32_t state) {
     states_unpack(&chain->layout, keys_at(&chain->states, state), &chain->machine);
     return &chain->machine;
 }
-static inline bool chain_has_ended(const Chain *chain, uint32_t state) {
-    return *keys_at(&chain->states, state) & 1;
-}
 
 /* Enters the events of every way that probability has gone, once for each link. */
 void chain_settle(Chain *chain, Accounts *accounts);
@@ -115,3 +112,9 @@ const Phase *explore_phase(Chain *chain, int32_t start);
 void explore_state(Chain *chain, uint32_t number, uint32_t state);
 void explore_retrace(Chain *chain, uint32_t number, Accounts *accounts);
 void explore_enter_link(Chain *chain, uint32_t link); /* before those two */
+
+/* push.c: the steps of chain_push. The first takes the live states from `first` on, stops at one whose exit
+ * is not known, and gives its place among them. Both add to the count of `edges` passed. */
+size_t push_states(Chain *chain, const Link *link, size_t first, uint64_t *edges);
+void push_halfway(Chain *chain, const Link *link, uint64_t *edges);
+void push_finish(Chain *chain); /* what has arrived becomes the present */

@@ -138,6 +138,7 @@ static void branch(const Walk *walk, double chance) {
     size_t value_bytes = (size_t)chain->program->register_count * sizeof(kt_amount);
     const int32_t at = machine->at, depth = machine->depth;
     const uint32_t fired = machine->fired, landed = machine->landed;
+    kt_listener *listener = machine->listener;
     memcpy(chain->saved, machine->values, value_bytes);
     for (int32_t i = 0; i < depth; i++) chain->saved_frames[i] = machine->frames[i];
     for (size_t way = 0; way < ways.count && !chain->refusal; way++) {
@@ -151,7 +152,9 @@ static void branch(const Walk *walk, double chance) {
             machine->landed = landed;
         }
         if (walk->accounts) walk->accounts->weight = chance * ways.ways[way].chance;
+        machine->listener = NULL; /* a roll's own events only tell the story */
         ways_take(machine, pause, &ways.ways[way]);
+        machine->listener = listener;
         bool is_halfway = waits_for_luck(run(machine));
         if (walk->accounts) continue;
         (is_halfway ? arrive_halfway : arrive_at_state)(walk, ways.ways[way].chance);

@@ -14,7 +14,8 @@ static void size_index(Keys *keys, size_t size) {
     memset(keys->index, 0, size * sizeof *keys->index);
 }
 
-void keys_clear(Keys *keys) {
+void keys_clear(Keys *keys, size_t width) {
+    keys->width = width;
     keys->count = 0;
     keys->starts = memory_reserve(keys->starts, &keys->start_capacity, 2, sizeof *keys->starts);
     keys->starts[0] = 0;
@@ -39,9 +40,9 @@ uint64_t *keys_draft(Keys *keys, size_t most) {
     return keys->words + start;
 }
 
-static bool holds(const Keys *keys, uint32_t number, const uint64_t *key, size_t length) {
-    if (keys->starts[number + 1] - keys->starts[number] != length) return false;
-    const uint64_t *own = keys_at(keys, number);
+static inline bool holds(const Keys *keys, uint32_t number, const uint64_t *key, size_t length) {
+    if (!keys->width && keys->starts[number + 1] - keys->starts[number] != length) return false;
+    const uint64_t *own = keys->width ? keys->words + number * length : keys_at(keys, number);
     for (size_t i = 0; i < length; i++)
         if (own[i] != key[i]) return false;
     return true;
@@ -56,9 +57,8 @@ static inline uint32_t *find(const Keys *keys, const uint64_t *key, size_t lengt
     }
 }
 
-uint32_t keys_number(Keys *keys, size_t length) {
-    uint32_t start = keys->starts[keys->count], *entry = find(keys, keys->words + start, length);
-    if (*entry) return *entry - 1;
+static uint32_t add(Keys *keys, uint32_t *entry, size_t length) {
+    uint32_t start = keys->starts[keys->count];
     *entry = (uint32_t)++keys->count;
     if (keys->count == keys->start_capacity)
         keys->starts =
@@ -70,4 +70,11 @@ uint32_t keys_number(Keys *keys, size_t length) {
             *find(keys, keys_at(keys, i), keys->starts[i + 1] - keys->starts[i]) = i + 1;
     }
     return (uint32_t)keys->count - 1;
+}
+
+uint32_t keys_number(Keys *keys, size_t length) {
+    const uint64_t *key = keys_at(keys, (uint32_t)keys->count);
+    /* Most states are one word, for which the search needs no inner loops. */
+    uint32_t *entry = keys->width == 1 ? find(keys, key, 1) : find(keys, key, length);
+    return *entry ? *entry - 1 : add(keys, entry, length);
 }

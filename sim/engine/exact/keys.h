@@ -9,10 +9,13 @@ typedef struct {
     uint64_t *words;
     uint32_t *starts; /* of each key, and then the end of the last */
     uint32_t *index;  /* open addressing; 1 + a key's number */
+    size_t width;     /* of every key, which spares a look at `starts`; or KEYS_OF_ANY_WIDTH */
     size_t count, word_capacity, start_capacity, index_capacity, index_size;
 } Keys;
 
-void keys_clear(Keys *keys); /* before first use too */
+enum { KEYS_OF_ANY_WIDTH = 0 };
+
+void keys_clear(Keys *keys, size_t width); /* before first use too */
 void keys_free(Keys *keys);
 size_t keys_bytes(const Keys *keys);
 

@@ -73,25 +73,25 @@ static void enter_ending(ExactSolver *solver, const Machine *machine, double cha
 
 static void close_ended_fights(ExactSolver *solver, Progress *progress, int32_t round) {
     Chain *chain = &solver->chain;
-    size_t kept = 0;
-    double going_on = 0;
-    for (size_t i = 0; i < chain->live_count; i++) {
-        uint32_t state = chain->live[i];
-        double chance = chain->chances[state];
-        if (!chain_has_ended(chain, state)) {
-            going_on += chance;
-            chain->live[kept++] = state;
+    const Keys states = chain->states;
+    double *chances = chain->chances, going_on = 0;
+    uint32_t *kept = chain->live;
+    for (const uint32_t *live = kept, *end = live + chain->live_count; live < end; live++) {
+        uint32_t state = *live;
+        if (!states_has_ended(&states.words[state * states.width])) {
+            going_on += chances[state];
+            *kept++ = state;
             continue;
         }
         if (chain->carries_shots)
-            accounts_add_shots(&solver->accounts, chance, chain->shots[state]);
+            accounts_add_shots(&solver->accounts, chances[state], chain->shots[state]);
         else
-            enter_ending(solver, chain_machine_at(chain, state), chance, round);
-        progress->ended += chance;
-        chain->chances[state] = 0;
+            enter_ending(solver, chain_machine_at(chain, state), chances[state], round);
+        progress->ended += chances[state];
+        chances[state] = 0;
         chain->work += 20 + 4 * chain->layout.state_fields;
     }
-    chain->live_count = kept;
+    chain->live_count = (size_t)(kept - chain->live);
     progress->going_on = going_on;
 }
 

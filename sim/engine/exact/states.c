@@ -67,17 +67,17 @@ StateLayout states_lay_out(const Program *program, Arena *arena) {
     return layout;
 }
 
+/* `word` is the first, as far as it is made. */
 static inline void pack(const Field *fields, size_t count, const kt_amount *values, uint64_t *key,
                         uint64_t word) {
-    uint32_t at = 0;
     for (const Field *field = fields; field < fields + count; field++) {
-        if (field->word != at) {
-            key[at++] = word;
+        if (field->shift == 0) {
+            *key++ = word;
             word = 0;
         }
         word |= (uint64_t)(values[field->operand] - field->least) << field->shift;
     }
-    key[at] = word;
+    *key = word;
 }
 
 static inline void unpack(const Field *fields, size_t count, const uint64_t *key, kt_amount *values) {
@@ -97,7 +97,7 @@ void states_unpack(const StateLayout *layout, const uint64_t *key, Machine *mach
     for (size_t i = layout->state_fields; i < layout->field_count; i++)
         machine->values[layout->fields[i].operand] =
             layout->program->registers[layout->fields[i].operand].first;
-    machine->has_ended = key[0] & 1;
+    machine->has_ended = states_has_ended(key);
     machine->depth = 0;
 }
 

@@ -40,6 +40,7 @@ StateLayout states_lay_out(const Program *program, Arena *arena);
 /* A state lies between phases, and takes `state_words`. Packing may change the machine's registers. */
 void states_pack(const StateLayout *layout, Machine *machine, uint64_t *key);
 void states_unpack(const StateLayout *layout, const uint64_t *key, Machine *machine);
+static inline bool states_has_ended(const uint64_t *key) { return key[0] & 1; }
 
 /* A halfway state is that of a machine that waits for a roll. Packing gives its length. */
 size_t states_halfway_words(const StateLayout *layout);
