@@ -1,11 +1,12 @@
 // One cell against the same cell of a pinned version.
 
+/** @import {Metric} from './metrics.js' */
 /** @import {Cell, Results} from './results.js' */
 import {card, emptyCard, graphCard, smallTable} from './cards.js';
-import {shape} from './dom.js';
+import {element, shape} from './dom.js';
 import {drawSteps} from './graphs.js';
 import {metricsOf, readingText} from './metrics.js';
-import {decimals, percent, plain} from './numbers.js';
+import {decimals, margin, percent, plain} from './numbers.js';
 import {isPending, labelOf} from './results.js';
 import {histogramBars, timeRuler} from './slots.js';
 
@@ -41,8 +42,11 @@ function curveCard(results, cell, pinned, old) {
   const scale = {...now.scale, from: Math.min(now.scale.from, before.scale.from),
                  to: Math.max(now.scale.to, before.scale.to)};
   const steps = now.steps.map(step => {
-    const then = before.steps.filter(other => other.last <= step.last).at(-1)?.share ?? 0;
-    return {...step, words: `By ${now.ruler.name(plain(step.last))}: ${percent(step.share)}, and ${percent(then)} as pinned.`};
+    // Where the two group their rounds differently, the pinned figure is of an earlier moment.
+    const then = before.steps.filter(other => other.last <= step.last).at(-1);
+    const isEarlier = then && then !== before.steps.at(-1) && plain(then.last) !== plain(step.last);
+    return {...step, words: `By ${now.ruler.name(plain(step.last))}: ${percent(step.share)}, and ` +
+                            `${percent(then?.share ?? 0)}${isEarlier ? ` by ${plain(then.last)}` : ''} as pinned.`};
   });
   return graphCard('Fights over, now and as pinned', 'The dashed line is the pinned version.', steps, width => {
     const graph = drawSteps(width, scale, steps), {svg, box, x, y} = graph;
@@ -53,15 +57,23 @@ function curveCard(results, cell, pinned, old) {
   });
 }
 
+/** A small change keeps enough decimals not to read as none. @param {Metric} metric @param {number} difference */
+function changeText({isShare}, difference) {
+  const size = Math.abs(difference) * (isShare ? 100 : 1);
+  if (size < 1e-9) return '0';
+  return `${difference > 0 ? '+' : '-'}${size < 0.01 ? margin(size) : decimals(size, 0, 2)}${isShare ? ' points' : ''}`;
+}
+
 /** @param {Results} results @param {Cell} cell @param {Results} pinned */
 export function comparisonCards(results, cell, pinned) {
   const old = sameCellIn(pinned, results, cell), title = 'Against the pinned version';
   if (!old || isPending(old) || isPending(cell)) return [emptyCard(title, 'One of the two has no figures for this cell.')];
   const rows = metricsOf(results).map(metric => {
     const now = metric.read(cell), before = metricsOf(pinned).find(({name}) => name === metric.name)?.read(old) ?? null;
-    const change = now && before ? (now.value - before.value) * (metric.isShare ? 100 : 1) : null;
     return [metric.name, readingText(metric, before), readingText(metric, now),
-            `${change && change > 0 ? '+' : ''}${decimals(change, 0, 2)}${metric.isShare && change ? ' points' : ''}`];
+            now && before ? changeText(metric, now.value - before.value) : plain(null)];
   });
-  return [card(title, smallTable(['', 'Pinned', 'Now', 'Change'], rows)), curveCard(results, cell, pinned, old)].flat();
+  const note = cell.outlasting > 0 || old.outlasting > 0
+    ? element('figcaption', {}, 'The mean time leaves out the fights that do not end.') : null;
+  return [card(title, smallTable(['', 'Pinned', 'Now', 'Change'], rows), note), curveCard(results, cell, pinned, old)].flat();
 }

@@ -40,7 +40,7 @@ export function ticksWithin(from, to, step) {
 }
 
 /** @param {number} value */
-const tickLabel = value => (value < 1e4 ? plain(value) : compact.format(value));
+export const tickLabel = value => (value < 1e4 ? plain(value) : compact.format(value));
 
 /** As many as their labels leave room for. @param {Scale} scale @param {number} width */
 function labelledTicks({from, to, finest}, width) {

@@ -9,8 +9,9 @@ import {momentOf, roundLength, timeText} from './time.js';
  * @typedef {{name: string, isShare: boolean, read: (cell: Cell) => Reading | null, write: (value: number) => string}} Metric
  */
 
-/** @param {number | null | undefined} value @param {number} margin */
-const reading = (value, margin = 0) => (typeof value === 'number' ? {value, low: value - margin, high: value + margin} : null);
+/** Of what cannot be negative. @param {number | null | undefined} value @param {number} margin */
+const reading = (value, margin = 0) =>
+  (typeof value === 'number' ? {value, low: Math.max(value - margin, 0), high: value + margin} : null);
 
 /** @param {string} name @param {string} column @returns {Metric} */
 const chance = (name, column) => ({name, isShare: true, write: percent, read({summary}) {

@@ -32,8 +32,8 @@ export function wavesCards(run, cell) {
   if (!cell.waves) return [];
   const rows = cell.waves.map(([foes, reached, cleared, rounds], i) => {
     const stopped = Math.max(reached - cleared, 0);
-    return [`${i + 1}. ${foes}`, percent(reached), percent(cleared), meter(stopped, 'adds'), percent(stopped),
-            amount(rounds)];
+    return [`${i + 1}. ${foes}`, percent(reached), percent(cleared), stopped ? meter(stopped, 'adds') : '',
+            percent(stopped), amount(rounds)];
   });
   const headings = ['Wave', 'Reached', 'Cleared', '', 'Stopped here', `Mean ${stepName(run)}s`];
   const outlasting = cell.outlasting > 0 ? ` One that outlasts ${limitName(run)} counts as stopped.` : '';

@@ -4,8 +4,8 @@
 /** @import {Axis, Cell, Results} from './results.js' */
 import {graphCard} from './cards.js';
 import {sameCellIn} from './comparison.js';
-import {shape} from './dom.js';
-import {roundStep, ticksWithin} from './graphs.js';
+import {fill, shape} from './dom.js';
+import {roundStep, tickLabel, ticksWithin} from './graphs.js';
 import {metricsOf, readingText} from './metrics.js';
 import {plain} from './numbers.js';
 import {axisTitle, describeCell, isPending, labelWithUnit} from './results.js';
@@ -28,7 +28,8 @@ import {axisTitle, describeCell, isPending, labelWithUnit} from './results.js';
 // As in plot/palette.c.
 const SERIES_COLOURS = ['#0072b2', '#e69f00', '#009e73', '#d55e00', '#cc79a7', '#56b4e9', '#30343a', '#9c9426'];
 const AMOUNT_COLOURS = [0xf7fcc4, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8, 0x253494];
-const SWEEP_HEIGHT = 270, LETTER_WIDTH = 6.6, LONGEST_LABEL = 16, MOST_SPOKEN = 8, SHADES = 64;
+const SWEEP_HEIGHT = 270, LETTER_WIDTH = 6.6, FIGURE_WIDTH = 8, LINE_HEIGHT = 13;
+const LONGEST_LABEL = 16, MOST_SPOKEN = 8, SHADES = 64;
 
 /** @param {number} position From 0 to 1. */
 function amountColour(position) {
@@ -41,7 +42,10 @@ function amountColour(position) {
 const shortened = label => ([...label].length > LONGEST_LABEL ? `${[...label].slice(0, LONGEST_LABEL - 1).join('')}…` : label);
 
 /** @param {number} x @param {number} y @param {string} anchor @param {string} words */
-const lettering = (x, y, anchor, words, fill = '#5c6670') => shape('text', {x, y, 'text-anchor': anchor, fill}, words);
+const lettering = (x, y, anchor, words, ink = '#5c6670') => shape('text', {x, y, 'text-anchor': anchor, fill: ink}, words);
+
+/** So that a line does not strike it through. @param {SVGTextElement} text */
+const haloed = text => fill(text, {stroke: '#fff', 'stroke-width': 3, 'paint-order': 'stroke'}, []);
 
 /** @param {SweepView} view @returns {Series[]} */
 function seriesOf({results, pinned, cell, metric, across, against}) {
@@ -67,19 +71,21 @@ function placesOf({across, isMap, against}) {
   return numbers.map((number, i) => 0.5 + (isScale && last ? last * (number - numbers[0]) / (numbers[last] - numbers[0]) : i));
 }
 
-/** The frame, with as many of the x axis's labels as fit.
+/** The frame, with as many of the x axis's labels as fit. Names cannot be guessed, so crowded ones take two rows.
  * @param {SweepView} view @param {number} width @param {number} left @param {number} top */
 function sweepFrame(view, width, left, top) {
-  const {across} = view, box = {left, right: width - 8, top, bottom: SWEEP_HEIGHT - 40};
-  const svg = shape('svg', {viewBox: `0 0 ${width} ${SWEEP_HEIGHT}`, 'aria-hidden': true});
+  const {across} = view, right = width - 8, labels = across.values.map(value => shortened(across.labels[value]));
   /** @param {number} place */
-  const x = place => left + (box.right - left) * place / across.values.length;
-  let taken = -Infinity;
+  const x = place => left + (right - left) * place / labels.length;
+  const rows = !across.isNumber && labels.some(label => LETTER_WIDTH * label.length + 6 > x(1) - x(0)) ? 2 : 1;
+  const box = {left, right, top, bottom: SWEEP_HEIGHT - 40 - LINE_HEIGHT * (rows - 1)};
+  const svg = shape('svg', {viewBox: `0 0 ${width} ${SWEEP_HEIGHT}`, 'aria-hidden': true});
+  const taken = [-Infinity, -Infinity];
   placesOf(view).forEach((place, i) => {
-    const label = shortened(across.labels[across.values[i]]), half = LETTER_WIDTH * label.length / 2 + 3;
-    if (x(place) - half < taken) return;
-    taken = x(place) + half;
-    svg.append(lettering(x(place), box.bottom + 16, 'middle', label));
+    const half = LETTER_WIDTH * labels[i].length / 2 + 3, row = i % rows, middle = Math.min(x(place), width - half);
+    if (middle - half < taken[row]) return;
+    taken[row] = middle + half;
+    svg.append(lettering(middle, box.bottom + 16 + LINE_HEIGHT * row, 'middle', labels[i]));
   });
   svg.append(lettering((left + box.right) / 2, SWEEP_HEIGHT - 4, 'middle', axisTitle(across)));
   return {svg, box, x, y: () => 0, width};
@@ -107,9 +113,10 @@ function drawLines(view, series, width) {
   const step = view.metric.isShare ? 0.25 : roundStep(top / 5), ceiling = Math.ceil(top / step - 1e-9) * step;
   /** @param {number} value */
   const y = value => box.bottom - (box.bottom - box.top) * Math.max(value, 0) / ceiling;
+  const writeTick = ceiling < 1e5 ? plain : tickLabel;
   for (const tick of ticksWithin(0, ceiling, step))
     svg.append(shape('line', {class: tick ? 'grid' : 'baseline', x1: box.left, x2: box.right, y1: y(tick), y2: y(tick)}),
-               lettering(box.left - 7, y(tick) + 4, 'end', view.metric.isShare ? `${100 * tick}%` : plain(tick)));
+               lettering(box.left - 7, y(tick) + 4, 'end', view.metric.isShare ? `${100 * tick}%` : writeTick(tick)));
   /** It breaks where there is no figure. @param {(Reading | null)[]} readings */
   const path = readings => readings.map(
     (figure, i) => (figure ? `${readings[i - 1] ? 'L' : 'M'}${x(places[i])},${y(figure.value)}` : '')).join('');
@@ -123,7 +130,7 @@ function drawLines(view, series, width) {
     points.forEach(({now}, i) => {
       if (now && hasDots) svg.append(shape('circle', {cx: x(places[i]), cy: y(now.value), r: 3, fill: stroke}));
       if (now && series.length === 1 && x(1) - x(0) > 48)
-        svg.append(lettering(x(places[i]), y(now.value) - 9, 'middle', view.metric.write(now.value), '#1f2429'));
+        svg.append(haloed(lettering(x(places[i]), y(now.value) - 9, 'middle', view.metric.write(now.value), '#1f2429')));
     });
   });
   svg.append(...legend.nodes);
@@ -136,7 +143,7 @@ function drawMap(view, against, series, width) {
   const graph = sweepFrame(view, width, 12 + LETTER_WIDTH * Math.max(...labels.map(label => label.length)), 24);
   const {svg, box, x} = graph, height = (box.bottom - box.top) / series.length, wide = x(1) - x(0);
   const values = series.flatMap(({points}) => points.flatMap(({now}) => now?.value ?? []));
-  const least = Math.min(...values), most = Math.max(...values);
+  const least = Math.min(...values), most = Math.max(...values), widest = view.metric.write(most).length;
   /** One path for each shade, since thousands of elements are slow to draw. @type {Map<number, string>} */
   const squares = new Map();
   const square = `h${(wide + 0.5).toFixed(1)}v${(height + 0.5).toFixed(1)}h-${(wide + 0.5).toFixed(1)}z`;
@@ -144,14 +151,14 @@ function drawMap(view, against, series, width) {
   if (values.length) svg.append(lettering(box.right, 12, 'end', `light ${view.metric.write(least)}, dark ${view.metric.write(most)}`));
   series.forEach(({points}, row) => {
     const top = box.bottom - (row + 1) * height, middle = top + height / 2 + 4;
-    if (row % Math.ceil(13 / height) === 0) svg.append(lettering(box.left - 6, middle, 'end', labels[row]));
+    if (row % Math.ceil(LINE_HEIGHT / height) === 0) svg.append(lettering(box.left - 6, middle, 'end', labels[row]));
     points.forEach(({now}, i) => {
       const position = now && most > least ? (now.value - least) / (most - least) : 0;
       const shade = now ? Math.round(position * SHADES) : -1;
       squares.set(shade, `${squares.get(shade) ?? ''}M${x(i).toFixed(1)},${top.toFixed(1)}${square}`);
-      if (height < 13) return;
+      if (height < LINE_HEIGHT) return;
       const words = now ? view.metric.write(now.value) : '–';
-      if (wide > LETTER_WIDTH * words.length + 2)
+      if (wide > FIGURE_WIDTH * Math.max(words.length, widest))
         svg.append(lettering(x(i + 0.5), middle, 'middle', words, position > 0.55 ? '#fff' : '#1f2429'));
     });
   });
@@ -169,13 +176,16 @@ function drawMap(view, against, series, width) {
 export function sweepCard(asked) {
   const {results, cell, metric, across, against} = asked, series = seriesOf(asked);
   const view = {...asked, isMap: Boolean(against) && (asked.isMap || series.length > SERIES_COLOURS.length)};
+  // A map has more rows than a caption has room for, so it tells of those around the chosen cell.
+  const chosenRow = against?.values.indexOf(cell.position[against.at]) ?? 0;
+  const firstSpoken = Math.max(Math.min(chosenRow - MOST_SPOKEN / 2, series.length - MOST_SPOKEN), 0);
   const slots = placesOf(view).map((place, i) => {
-    const figures = () => series.slice(0, MOST_SPOKEN).map(({label, points}) => {
+    const figures = () => series.slice(firstSpoken, firstSpoken + MOST_SPOKEN).map(({label, points}) => {
       const {now, before} = points[i];
       return `${against ? `${label}: ` : ''}${readingText(metric, now)}${before ? `, pinned ${metric.write(before.value)}` : ''}`;
     });
     return {from: place - 0.5, to: place + 0.5, get words() {
-      const end = series.length > MOST_SPOKEN ? '…' : '.';
+      const end = series.length > MOST_SPOKEN ? '. Choose another cell for the other rows.' : '.';
       return `At ${labelWithUnit(across, across.values[i])}: ${figures().join('; ')}${end}`;
     }};
   });
