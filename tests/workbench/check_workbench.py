@@ -1,4 +1,5 @@
 """What must hold of the workbench in a browser. test_workbench.c runs these by their names' first word."""
+import csv
 import pathlib
 import re
 import shutil
@@ -6,34 +7,7 @@ import xml.etree.ElementTree
 
 from selenium.webdriver.common.keys import Keys
 
-from workbench_page import REPOSITORY, assert_same_table, killtime, run_checks, run_natively
-
-# 10 health at 2 a hit is 5 rounds, and at 1 a hit 10.
-PLAIN = """\
-# Who falls when?
-ruleset:
-  stats: {health: 10, power: 2, armor: {default: 0, kind: whole, min: 0, about: Off each hit}}
-  attack: {dice: power}
-  layers:
-    plate: {reduce: armor}
-    body: {pool: health}
-trials: 1000
-attacker: {power: 2}   # a dagger
-defender:
-  armor: 0   # none yet
-"""
-
-
-def field(path):
-    return f"[id='field-{path}']"
-
-
-def assert_counts_agree(page, scenario):
-    page.settle()
-    run_natively(scenario)
-    for table in page.texts("#table option"):
-        native = killtime("export", "native.h5", "--table", table)
-        assert_same_table(page.table(table), native, (scenario, table))
+from workbench_page import PLAIN, REPOSITORY, assert_counts_agree, field, killtime, run_checks
 
 
 def with_fewer_trials(path, trials):
@@ -72,6 +46,16 @@ def counts_with_precision_and_with_either_engine(page):
                "ruleset: sox\nengine: auto\nprecision: 0.5%\ntrials: 100000\nmode: duel\nseed: 7\n"
                "attacker: {weapon: rifle, hit_chance: 60%}\nsweep: {defender.con: [1, 12, 60]}\n")
     assert_counts_agree(page, "mixed.yaml")
+
+
+def counts_of_the_exact_engine(page):
+    sniper = (REPOSITORY / "configs/sniper.yaml").read_text()
+    duel = ("ruleset: sox\nmode: duel\nattacker: {weapon: rifle, hit_chance: 60%}\n"
+            "defender: {con: 12, hit_chance: 45%}\n")
+    for text in [sniper, duel]:
+        page.start("exact.yaml", f"{text}engine: exact\n")
+        assert_counts_agree(page, "exact.yaml")
+        assert page.text("#status") == "Done: solved exactly."
 
 
 def designer_builds_a_fight_by_the_form_and_saves_it(page):
@@ -121,6 +105,22 @@ def designer_slides_compares_undoes_and_reloads(page):
     page.driver.refresh()
     page.settle()
     assert page.tile("Mean rounds") == "10.00"
+
+
+def designer_reads_a_small_change_and_every_row_of_a_map(page):
+    """At 1 ms a round, one more round is 0.001 s. With n health and p power, a kill takes ceil(n / p)."""
+    page.start("fine.yaml", PLAIN + "time_unit: seconds\nrules: {round_seconds: 0.001}\n")
+    page.settle()
+    page.find("#pin").send_keys(Keys.ENTER)
+    page.search("defender health")
+    page.enter(field("defender.health"), "8")
+    page.settle()
+    assert page.texts("#comparison tbody tr:first-child td") == ["0.004", "0.003", "-0.001"]
+    page.start("map.yaml", PLAIN + "sweep: {defender.health: 1..24, attacker.power: 1..12}\n")
+    page.settle()
+    page.choose("#cell-choice label:last-child select", "12")
+    page.find("#sweep .graph").send_keys(Keys.END)
+    assert "11: 3.00; 12: 2.00." in page.text("#sweep figcaption")
 
 
 def designer_keeps_the_text_as_it_was_typed(page):
@@ -261,6 +261,18 @@ def limits_an_endless_run_can_be_stopped_or_changed(page):
     page.choose("#examples", "sniper.yaml")
     page.settle()
     assert page.text("#status") == "Done: 1,000,000 trials a cell."
+
+
+def limits_a_table_of_an_unfinished_run_is_pending(page):
+    page.start("long.yaml", "ruleset: sox\ntrials: 1000000000000\nsweep: {defender.con: [10, 11]}\n")
+    page.wait_for(lambda: re.match(r"Rough so far: [1-9]", page.text("#status")))
+    for is_stopped in [False, True]:
+        if is_stopped:
+            page.find("#stop").send_keys(Keys.ENTER)
+            page.settle("stopped")
+        rows = list(csv.DictReader(page.table("summary").splitlines()))
+        assert [(row["status"], row["mean_rounds"]) for row in rows] == [("pending", "")] * 2
+        assert "no figures for 2 pending cells" in page.text("#notice")
 
 
 def limits_a_huge_sweep_shows_its_cost(page):

@@ -1,4 +1,4 @@
-/* What must hold in the browser is in check_workbench.py. */
+/* What must hold in the browser is in the check_*.py beside this file. */
 #include "report/workbench_page.h"
 #include "support/program.h"
 
@@ -9,22 +9,28 @@ static void need_page(void) {
         cr_skip_test("built without the workbench: `make setup test` fetches its tools");
 }
 
-static void check(const char *prefix) {
+static void check(const char *script, const char *prefix) {
 #ifdef __SANITIZE_ADDRESS__
     cr_skip_test("every build has the same page, which the sanitizers cannot see into");
 #endif
     need_page();
     assert_ok(RUN("env", test_printf("KILLTIME=%s", build_path("killtime")), "/usr/bin/python3", "-B",
-                  repository_path("tests/workbench/check_workbench.py"), prefix));
+                  repository_path(test_printf("tests/workbench/%s", script)), prefix));
 }
 
-Test(workbench, gives_the_command_lines_counts) { check("counts_"); }
+Test(workbench, gives_the_command_lines_counts) { check("check_workbench.py", "counts_"); }
 
-Test(workbench, does_what_a_designer_asks) { check("designer_"); }
+Test(workbench, does_what_a_designer_asks) { check("check_workbench.py", "designer_"); }
 
-Test(workbench, copes_with_the_endless_the_huge_and_markup) { check("limits_"); }
+Test(workbench, loses_no_edit) { check("check_keeping.py", "keeps_"); }
 
-Test(workbench, says_when_memory_runs_out) { check("memory_"); }
+Test(workbench, sets_the_members_of_a_squad) { check("check_squads.py", "squad_"); }
+
+Test(workbench, works_by_keyboard_alone) { check("check_keyboard.py", "keys_"); }
+
+Test(workbench, copes_with_the_endless_the_huge_and_markup) { check("check_workbench.py", "limits_"); }
+
+Test(workbench, says_when_memory_runs_out) { check("check_workbench.py", "memory_"); }
 
 Test(workbench, is_written_or_says_what_to_install) {
     Ran ran = KILLTIME("workbench");

@@ -22,6 +22,21 @@ from browser import FLAGS, Page, browser, installed  # noqa: E402
 DOWNLOADS = pathlib.Path("downloads").resolve()
 KINDS_SAVED = (".csv", ".yaml", ".svg")
 
+# 10 health at 2 a hit is 5 rounds, and at 1 a hit 10.
+PLAIN = """\
+# Who falls when?
+ruleset:
+  stats: {health: 10, power: 2, armor: {default: 0, kind: whole, min: 0, about: Off each hit}}
+  attack: {dice: power}
+  layers:
+    plate: {reduce: armor}
+    body: {pool: health}
+trials: 1000
+attacker: {power: 2}   # a dagger
+defender:
+  armor: 0   # none yet
+"""
+
 
 def killtime(*words):
     ran = subprocess.run([os.environ["KILLTIME"], *map(str, words)], capture_output=True, text=True)
@@ -49,6 +64,18 @@ def assert_same_table(ours, native, what):
                 assert not (got.isdigit() and expected.isdigit()), (what, our_row, native_row)
                 error = abs(float(got) - float(expected)) / max(1, abs(float(expected)))
                 assert error <= 1e-12, (what, our_row, native_row)
+
+
+def field(path):
+    return f"[id='field-{path}']"
+
+
+def assert_counts_agree(page, scenario):
+    page.settle()
+    run_natively(scenario)
+    for table in page.texts("#table option"):
+        native = killtime("export", "native.h5", "--table", table)
+        assert_same_table(page.table(table), native, (scenario, table))
 
 
 class Workbench(Page):
@@ -87,17 +114,37 @@ class Workbench(Page):
         self.find("#chosen-files").send_keys("\n".join(str(pathlib.Path(path).resolve()) for path in paths))
         self.wait_for(lambda: self.find("#chosen-files").get_attribute("value") == "")
 
-    def download(self, selector):
+    def drop(self, *paths):
+        """As the system would, on the middle of the text."""
+        x, y = self.driver.execute_script(
+            "const box = document.getElementById('editor'); box.scrollIntoView({block: 'center'});"
+            "const {x, y, width, height} = box.getBoundingClientRect();"
+            "return [x + width / 2, y + height / 2]")
+        files = [str(pathlib.Path(path).resolve()) for path in paths]
+        for kind in ["dragEnter", "dragOver", "drop"]:
+            self.driver.execute_cdp_cmd("Input.dispatchDragEvent", {
+                "type": kind, "x": x, "y": y, "data": {"items": [], "files": files, "dragOperationsMask": 1}})
+
+    def reload(self):
+        self.driver.refresh()
+        self.settle()
+
+    def downloads(self, selector, count):
+        """Presses the button, or with None whatever has the focus."""
         for file in DOWNLOADS.iterdir():
             file.unlink()
 
-        def has_come():
+        def have_come():
             files = list(DOWNLOADS.iterdir())
-            return len(files) == 1 and files[0].suffix in KINDS_SAVED and files[0].stat().st_size
+            return len(files) == count and all(
+                file.suffix in KINDS_SAVED and file.stat().st_size for file in files)
 
-        self.find(selector).send_keys(Keys.ENTER)
-        self.wait_for(has_come)
-        file = next(DOWNLOADS.iterdir())
+        (self.find(selector) if selector else self.driver.switch_to.active_element).send_keys(Keys.ENTER)
+        self.wait_for(have_come)
+        return sorted(DOWNLOADS.iterdir())
+
+    def download(self, selector):
+        [file] = self.downloads(selector, 1)
         return file.replace(f"saved{file.suffix}")
 
     def table(self, name):

@@ -95,8 +95,10 @@ export class AnswersView {
     const longest = [...axes].sort((a, b) => Number(b.isNumber) - Number(a.isNumber) || b.count - a.count);
     for (const select of [this.#across, this.#against])
       select.replaceChildren(...longest.map(axis => new Option(axisTitle(axis), axis.path)));
-    this.#against.selectedIndex = 1;
-    this.#kind.value = !longest[0]?.isNumber || (longest[1]?.isNumber && longest[1].count > 4) ? 'map' : 'lines';
+    // Names, such as guns, are what a designer most wants side by side.
+    const against = longest.slice(1).find(axis => !axis.isNumber) ?? longest[1];
+    this.#against.value = against?.path ?? '';
+    this.#kind.value = !longest[0]?.isNumber || (against?.isNumber && against.count > 4) ? 'map' : 'lines';
     for (const node of this.#twoAxisFields) node.hidden = axes.length < 2;
     byId('sweep').hidden = !axes.length;
     /** @type {HTMLSelectElement[]} */

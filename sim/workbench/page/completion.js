@@ -4,7 +4,7 @@
 /** @import {Field, Outline} from './outline.js' */
 import {syntaxTree} from '@codemirror/language';
 import {canonical} from './edits.js';
-import {choicesOf} from './outline.js';
+import {choicesOf, memberOf} from './outline.js';
 
 /** The keys that lead to a place, from the top. @param {CompletionContext} context @param {number} at */
 function keysAround({state}, at) {
@@ -19,7 +19,7 @@ function keysAround({state}, at) {
 }
 
 /** @param {Field[]} fields @param {string} prefix @returns {Completion[]} */
-const pathsUnder = (fields, prefix) => fields.filter(field => field.path.startsWith(prefix)).map(
+const pathsUnder = (fields, prefix) => fields.filter(({path}) => path.startsWith(prefix) && !memberOf(path)).map(
   field => ({label: field.path.slice(prefix.length), detail: field.value, info: field.about ?? field.bounds}));
 
 /** @param {Outline} outline @param {string[]} keys @returns {Completion[]} */

@@ -1,10 +1,12 @@
 // The files' texts, in CodeMirror. The scenario's text is the one truth: the form and the sliders only edit it, so
 // one history undoes them all.
 
+/** @import {Text} from '@codemirror/state' */
+/** @import {Work} from './drafts.js' */
 /** @import {Splice} from './edits.js' */
 /** @import {Outline} from './outline.js' */
 /** @import {Problem} from './problems.js' */
-import {autocompletion} from '@codemirror/autocomplete';
+import {acceptCompletion, autocompletion} from '@codemirror/autocomplete';
 import {defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory, redo, undo} from '@codemirror/commands';
 import {yaml} from '@codemirror/lang-yaml';
 import {defaultHighlightStyle, syntaxHighlighting} from '@codemirror/language';
@@ -13,13 +15,24 @@ import {EditorState, StateEffect, StateField} from '@codemirror/state';
 import {EditorView, keymap, lineNumbers} from '@codemirror/view';
 import {complete} from './completion.js';
 
-/** A file's name is in its state, so that undo takes back the opening of another scenario whole.
- * @type {import('@codemirror/state').StateEffectType<string>} */
-const rename = StateEffect.define();
-const fileName = StateField.define({
-  create: () => '', update: (name, {effects}) => effects.find(effect => effect.is(rename))?.value ?? name});
-const undoRename = invertedEffects.of(({effects, startState}) =>
-  (effects.some(effect => effect.is(rename)) ? [rename.of(startState.field(fileName))] : []));
+/**
+ * @typedef {{name: string, saved: Text | null}} Origin `saved` is the text as it was last opened or saved.
+ * @typedef {'typed' | 'set' | 'opened'} Cause Undoing an opening is one too.
+ */
+
+/** A file's origin is in its state, so that undo takes back the opening of another scenario whole.
+ * @type {import('@codemirror/state').StateEffectType<Origin>[]} */
+const [opening, saving] = [StateEffect.define(), StateEffect.define()];
+const origin = StateField.define({
+  create: () => /** @type {Origin} */ ({name: '', saved: null}),
+  update: (before, {effects}) => effects.find(effect => effect.is(opening) || effect.is(saving))?.value ?? before});
+
+/** @param {import('@codemirror/state').Transaction} step */
+const opens = step => step.effects.some(effect => effect.is(opening));
+const undoOpening = invertedEffects.of(step => (opens(step) ? [opening.of(step.startState.field(origin))] : []));
+
+/** @param {EditorState} state */
+const nameOf = state => state.field(origin).name;
 
 /** The word at a problem's place. @param {EditorState} state @param {Problem} problem */
 function rangeOf({doc}, problem) {
@@ -40,49 +53,62 @@ export class Editor {
   #view;
   #choice;
   #changed;
+  #isOpening = false;
 
   /**
    * @param {Element} parent @param {HTMLSelectElement} choice Of the file to show.
-   * @param {[string, string][]} files @param {(isTyped: boolean) => void} changed
+   * @param {Work} work @param {(cause: Cause) => void} changed
    */
-  constructor(parent, choice, files, changed) {
+  constructor(parent, choice, {files, unsaved}, changed) {
     this.#changed = changed;
     this.#choice = choice;
-    this.#states = files.map(([name, text]) => this.#stateOf(name, text));
+    this.#states = files.map(([name, text]) => this.#stateOf(name, text, !unsaved.includes(name)));
     this.#view = new EditorView({parent, state: this.#states[0]});
     choice.onchange = () => this.#show(choice.selectedIndex);
     this.#listFiles();
   }
 
-  /** @param {string} name @param {string} doc @returns {EditorState} */
-  #stateOf(name, doc) {
+  /** @param {string} name @param {string} doc @param {boolean} isSaved @returns {EditorState} */
+  #stateOf(name, doc, isSaved) {
     return EditorState.create({doc, extensions: [
-      fileName.init(() => name), undoRename, history(), lineNumbers(), lintGutter(), EditorView.lineWrapping,
+      origin.init(state => ({name, saved: isSaved ? state.doc : null})), undoOpening,
+      history(), lineNumbers(), lintGutter(), EditorView.lineWrapping,
       /\.(ya?ml|json)$/i.test(name) ? yaml() : [], syntaxHighlighting(defaultHighlightStyle),
       autocompletion({icons: false,
                       override: [context => (this.outline && !this.#shown ? complete(context, this.outline) : null)]}),
-      keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      keymap.of([{key: 'Tab', run: acceptCompletion}, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       EditorView.contentAttributes.of({'aria-label': 'The text of the file'}),
-      EditorView.updateListener.of(({state, startState, docChanged, transactions}) => {
-        this.#states[this.#shown] = state;
-        const isRenamed = state.field(fileName) !== startState.field(fileName);
-        if (isRenamed) this.#listFiles();
-        if (docChanged || isRenamed)
-          this.#changed(transactions.some(step => step.isUserEvent('input') || step.isUserEvent('delete')));
-      })]});
+      EditorView.updateListener.of(update => this.#follow(update))]});
+  }
+
+  /** @param {import('@codemirror/view').ViewUpdate} update */
+  #follow({state, docChanged, transactions}) {
+    this.#states[this.#shown] = state;
+    if (this.#isOpening) return;
+    if (transactions.some(opens)) {
+      this.#listFiles();
+      this.#changed('opened');
+    } else if (docChanged) {
+      this.#changed(transactions.some(step => step.isUserEvent('input') || step.isUserEvent('delete')) ? 'typed' : 'set');
+    }
   }
 
   get names() {
-    return this.#states.map(state => state.field(fileName));
+    return this.#states.map(nameOf);
   }
 
   /** @returns {[string, string][]} */
   get files() {
-    return this.#states.map(state => [state.field(fileName), state.doc.toString()]);
+    return this.#states.map(state => [nameOf(state), state.doc.toString()]);
   }
 
-  get shownFile() {
-    return this.files[this.#shown];
+  /** The names of the files that have changed since they were opened or saved. */
+  get unsaved() {
+    return this.#states.filter(state => !state.field(origin).saved?.eq(state.doc)).map(nameOf);
+  }
+
+  get shownName() {
+    return this.names[this.#shown];
   }
 
   get scenario() {
@@ -110,26 +136,38 @@ export class Editor {
     this.#view.dispatch({changes, annotations: isDragged ? [] : isolateHistory.of('full')});
   }
 
-  /** @param {string} name @param {string} text */
-  openScenario(name, text) {
-    this.#show(0);
-    this.#view.dispatch({changes: {from: 0, to: this.#view.state.doc.length, insert: text}, effects: rename.of(name),
-                         annotations: isolateHistory.of('full')});
+  /**
+   * A ruleset or a table replaces one of the same name, which undo brings back while that file is shown.
+   * @param {[string, string] | null} scenario @param {[string, string][]} others
+   * @param {string[]} unsaved The names of those that no file holds.
+   */
+  open(scenario, others, unsaved) {
+    this.#isOpening = true;
+    for (const [name, text] of others) {
+      const index = this.names.findIndex((other, i) => i > 0 && (other === name || other.endsWith(`/${name}`)));
+      if (index < 0) this.#states.push(this.#stateOf(name, text, !unsaved.includes(name)));
+      else this.#replace(index, [this.names[index], text], !unsaved.includes(name));
+    }
+    if (scenario) this.#replace(0, scenario, !unsaved.includes(scenario[0]));
+    this.#isOpening = false;
+    this.#listFiles();
+    this.#changed('opened');
   }
 
-  /** A ruleset or a table. It replaces one of the same name, which undo brings back while that file is shown.
-   * @param {string} name @param {string} text */
-  addFile(name, text) {
-    const index = this.names.findIndex((other, i) => i > 0 && (other === name || other.endsWith(`/${name}`)));
-    if (index < 0) {
-      this.#states.push(this.#stateOf(name, text));
-      this.#listFiles();
-      this.#changed(false);
-      return;
-    }
+  /** @param {number} index @param {[string, string]} file @param {boolean} isSaved */
+  #replace(index, [name, text], isSaved) {
     this.#show(index);
-    this.#view.dispatch({changes: {from: 0, to: this.#view.state.doc.length, insert: text},
-                         annotations: isolateHistory.of('full')});
+    const {state} = this.#view, insert = state.toText(text);
+    this.#view.dispatch({changes: {from: 0, to: state.doc.length, insert}, annotations: isolateHistory.of('full'),
+                         effects: opening.of({name, saved: isSaved ? insert : null})});
+  }
+
+  /** @param {string} name */
+  markSaved(name) {
+    const index = this.names.indexOf(name), state = this.#states[index];
+    const step = {effects: saving.of({name, saved: state.doc})};
+    if (index === this.#shown) this.#view.dispatch(step);
+    else this.#states[index] = state.update(step).state;
   }
 
   undo = () => undo(this.#view);

@@ -1,7 +1,8 @@
 // Changes one value in a scenario's text, and leaves all else as it was typed, comments included.
 
 /** @import {Pair, ParsedNode, YAMLMap} from 'yaml' */
-import {isMap, isScalar, parseDocument} from 'yaml';
+import {isMap, isScalar, isSeq, parseDocument} from 'yaml';
+import {memberOf} from './outline.js';
 
 /**
  * @typedef {{from: number, to: number, insert: string}} Splice
@@ -15,8 +16,16 @@ export const canonical = name => name.trim().toLowerCase().replace(/[ -]/g, '_')
 /** As YAML that stays one value, even between braces. @param {string} text */
 export const scalar = text => (/^-?[\w.(][\w.%+*/()' -]*$/.test(text) ? text : JSON.stringify(text));
 
+/** `a, b` is a list too, but 1,000 is not. @param {string} text */
+export const list = text => (/^[[{]/.test(text) || !/,(?!\d)/.test(text) ? text : `[${text}]`);
+
+/** One that stands alone is a list of one. @param {unknown} node @param {string} place Such as #2. */
+const itemAt = (node, place) => (isSeq(node) ? node.items[Number(place.slice(1)) - 1] : place === '#1' ? node : null);
+
 /** @param {unknown} node @param {string} path @returns {Found | null} */
 function find(node, path) {
+  const [, place, rest] = /^(#\d+)\.(.*)/.exec(path) ?? [];
+  if (place) return find(itemAt(node, place), rest);
   if (!isMap(node)) return null;
   const map = /** @type {YAMLMap.Parsed} */ (node);
   const keys = map.items.map(entry => (isScalar(entry.key) ? canonical(String(entry.key.value)) : ''));
@@ -87,10 +96,23 @@ export class ScenarioText {
     return isSwept || hasWaves ? null : section;
   }
 
-  /** @param {string} path @param {string} yaml @returns {Splice} */
+  /** A build's name becomes a map. Null for an alias, which has no text of its own.
+   * @param {string} member @param {string} line @returns {Splice | null} */
+  #addToMember(member, line) {
+    const [side, ...places] = member.split('.');
+    const node = /** @type {ParsedNode | null} */ (places.reduce(itemAt, find(this.#root, side)?.entry.value));
+    if (!isMap(node) && !isScalar(node)) return null;
+    const [from, to] = node.range, written = this.text.slice(from, to);
+    if (isScalar(node)) return {from, to, insert: `{build: ${written}, ${line}}`};
+    return node.flow && !written.startsWith('{') ? {from, to, insert: `{${written}, ${line}}`} : this.#add(node, line);
+  }
+
+  /** Null where it has no place. @param {string} path @param {string} yaml @returns {Splice | null} */
   set(path, yaml) {
     const root = isMap(this.#root) ? this.#root : null, found = find(root, path);
     if (found) return this.#replace(found.entry, yaml);
+    const member = memberOf(path);
+    if (member) return this.#addToMember(member, `${path.slice(member.length + 1)}: ${yaml}`);
     const section = this.#sectionOf(path);
     if (section) {
       const line = `${path.slice(section.length + 1)}: ${yaml}`, entry = find(root, section)?.entry;
@@ -107,7 +129,10 @@ export class ScenarioText {
     const found = find(this.#root, path);
     if (!found) return null;
     const {map, entry} = found, at = map.items.indexOf(entry), start = entry.key.range[0];
-    if (!map.flow)
+    if (memberOf(path) && map.items.length === 1 && this.text[map.range[0]] !== '{')
+      return {from: start, to: this.#end(entry), insert: '{}'};
+    const followsDash = this.text.slice(this.#lineStart(start), start).trim() !== '';
+    if (!map.flow && !followsDash)
       return {from: this.#lineStart(start), to: Math.min(this.#lineEnd(entry) + 1, this.text.length), insert: ''};
     if (at > 0) return {from: this.#end(map.items[at - 1]), to: this.#end(entry), insert: ''};
     return {from: start, to: map.items[1]?.key.range[0] ?? map.range[1] - 1, insert: ''};

@@ -1,20 +1,24 @@
 // Joins the parts. Every change is an edit of the text, and every edit starts a run.
 
+/** @import {Work} from './drafts.js' */
+/** @import {Cause} from './editor.js' */
 /** @import {Splice} from './edits.js' */
 /** @import {Problem} from './problems.js' */
 /** @import {Job, Listener} from './runner.js' */
 /** @import {EngineParts} from './engine.js' */
 import {AnswersView} from './answers.js';
 import {byId} from './by_id.js';
+import {listDrafts} from './draft_list.js';
+import {Drafts} from './drafts.js';
 import {Editor} from './editor.js';
 import {ScenarioText} from './edits.js';
-import {Engine, requestOf, unpackEngine} from './engine.js';
+import {Engine, unpackEngine} from './engine.js';
 import {startForm} from './form.js';
-import {freshScenario, openFiles, withFreeNames} from './opening.js';
-import {firstSliders} from './outline.js';
+import {freshScenario, readFiles, withFreeNames} from './opening.js';
+import {boundFeats, firstSliders} from './outline.js';
 import {listProblems, readProblems} from './problems.js';
 import {Runner} from './runner.js';
-import {download, storageFor} from './saving.js';
+import {saveFiles, saveTable} from './saving.js';
 import {startSliders} from './sliders.js';
 import {costWords, showNotice, showOvernight, showProgress, showStatus} from './status.js';
 
@@ -33,21 +37,22 @@ class Workbench {
   /** @type {Job | null} */
   #answeredJob = null;
   #typing = 0;
-  #storage;
+  #drafts;
   #showSliders = startSliders(byId('sliders'), (path, value) => this.#set(path, value, true),
                               path => this.#toggleSlider(path));
   #showForm = startForm(byId('form'), {set: (path, yaml) => this.#set(path, yaml, false),
                                        toggleSlider: path => this.#toggleSlider(path),
                                        startAfresh: game => this.#startAfresh(game)});
 
-  /** @param {EngineParts} parts @param {[string, string][]} files @param {ReturnType<typeof storageFor>} storage */
-  constructor(parts, files, storage) {
-    const work = storage.recall() ?? {files, sliders: null};
-    this.#storage = storage;
+  /** @param {EngineParts} parts @param {[string, string][]} files To start from. @param {string} ownText The page's. */
+  constructor(parts, files, ownText) {
+    this.#drafts = new Drafts(ownText, {files, unsaved: [], sliders: null}, () => this.#listDrafts());
+    const {work} = this.#drafts;
     this.#sliders = work.sliders;
+    this.#listDrafts();
     this.runner = new Runner(parts, this.#listener());
-    this.editor = new Editor(byId('editor'), /** @type {HTMLSelectElement} */ (byId('file')), work.files,
-                             isTyped => this.#follow(isTyped));
+    this.editor = new Editor(byId('editor'), /** @type {HTMLSelectElement} */ (byId('file')), work,
+                             cause => this.#follow(cause));
     this.answers = new AnswersView(this.runner.leader);
     this.run();
   }
@@ -59,35 +64,63 @@ class Workbench {
     showStatus('running', 'Working…');
   }
 
-  /** @param {string} name @param {string} text */
-  openScenario(name, text) {
-    this.#sliders = null;
-    this.#showSliders([]);
-    this.editor.openScenario(name, text);
+  /** @param {[string, string] | null} scenario @param {[string, string][]} others @param {string[]} unsaved */
+  open(scenario, others = [], unsaved = []) {
+    if (scenario) {
+      this.#sliders = null;
+      this.#showSliders([]);
+    }
+    this.editor.open(scenario, others, unsaved);
+  }
+
+  save() {
+    saveFiles(this.editor);
+    this.#keep();
   }
 
   /** @param {string} game */
   #startAfresh(game) {
-    if (this.editor.outline?.games.includes(game)) this.openScenario(`my-${game}.yaml`, freshScenario(game));
+    if (this.editor.outline?.games.includes(game)) this.open([`my-${game}.yaml`, freshScenario(game)]);
   }
 
-  /** @param {boolean} isTyped */
-  #follow(isTyped) {
+  /** @param {Cause} cause */
+  #follow(cause) {
     this.#job = null;
     clearTimeout(this.#typing);
-    if (isTyped) {
+    if (cause === 'typed') {
       showStatus('running', 'Working…');
       this.#typing = setTimeout(() => this.run(), TYPING_PAUSE);
     } else {
       this.run();
     }
     showNotice('');
-    this.#keep();
+    if (cause === 'opened') this.#changeDraft();
+    else this.#keep();
+  }
+
+  /** @returns {Work} */
+  get #work() {
+    return {files: this.editor.files, unsaved: this.editor.unsaved, sliders: this.#sliders};
   }
 
   #keep() {
-    if (!this.#storage.keep({files: this.editor.files, sliders: this.#sliders}))
-      showNotice('This browser will not keep your edits over a reload, so save the scenario before you leave.');
+    if (!this.#drafts.keep(this.#work))
+      showNotice('This browser will not keep your edits, so save the scenario before you leave.');
+  }
+
+  #changeDraft() {
+    const {replaced, isKept, resumed} = this.#drafts.moveOn(this.#work);
+    if (resumed) this.#sliders = resumed.sliders;
+    this.#keep();
+    this.#listDrafts();
+    if (!replaced.length) return;
+    const edits = `unsaved edits to ${replaced.join(', ')}`;
+    showNotice(isKept ? `Your ${edits} are under “Kept edits”.`
+                      : `This browser will not keep your ${edits}. Undo brings them back, until you leave or reload.`);
+  }
+
+  #listDrafts() {
+    listDrafts(this.#drafts, ({files: [scenario, ...others], unsaved}) => this.open(scenario, others, unsaved));
   }
 
   /** @param {string} path @param {string | null} yaml @param {boolean} isDragged */
@@ -98,6 +131,7 @@ class Workbench {
     if (splice) this.editor.edit(splice, isDragged);
     else this.#showInputs();
     if (!text.isSound) showNotice('Mend the text first: the form and the sliders cannot find their place in it.');
+    else if (!splice && yaml !== null) showNotice('This member is an alias of another, so change it in the text.');
   }
 
   /** @param {string} path */
@@ -132,6 +166,7 @@ class Workbench {
     return {
       loaded: (outline, job) => {
         if (job !== this.#job) return;
+        boundFeats(outline);
         this.editor.outline = outline;
         byId('title').textContent = outline.title || job.name;
         this.#showInputs();
@@ -178,14 +213,13 @@ function startOpening(workbench, kit, ownFiles, parts) {
     if (!choice.value) return;
     const [scenario, ...others] = choice.value === '/'
       ? ownFiles : withFreeNames(exampleFiles(kit, choice.value), workbench.editor.files);
-    for (const file of others) workbench.editor.addFile(...file);
-    workbench.openScenario(...scenario);
+    workbench.open(scenario, others);
   };
   // Not sooner, or the arrow keys could never get past the first.
   choice.onblur = () => choice.value = '';
   /** @param {FileList | null | undefined} files */
-  const open = files => openFiles([...files ?? []], reader, workbench.editor,
-                                  (name, text) => workbench.openScenario(name, text)).catch(tellFailure);
+  const open = files => readFiles([...files ?? []], reader, workbench.editor.files)
+    .then(({scenario, others}) => workbench.open(scenario, others)).catch(tellFailure);
   byId('open').onclick = () => input.click();
   input.onchange = () => open(input.files).finally(() => input.value = '');
   addEventListener('dragover', event => event.dataTransfer?.types.includes('Files') && event.preventDefault());
@@ -200,11 +234,12 @@ function startOpening(workbench, kit, ownFiles, parts) {
 /** @param {Workbench} workbench */
 function startButtons(workbench) {
   const {editor, runner, answers} = workbench;
-  byId('save').onclick = () => download(...editor.shownFile);
+  byId('save').onclick = () => workbench.save();
   byId('to-answers').onclick = () => {
     byId('answers').focus({preventScroll: true});
     byId('answers').scrollIntoView();
   };
+  byId('dismiss').onclick = () => showNotice('');
   byId('undo').onclick = editor.undo;
   byId('redo').onclick = editor.redo;
   byId('stop').onclick = () => (byId('status').dataset.state === 'stopped' ? workbench.run() : runner.stop());
@@ -214,8 +249,7 @@ function startButtons(workbench) {
   };
   byId('save-table').onclick = () => {
     const table = /** @type {HTMLSelectElement} */ (byId('table')).value;
-    runner.leader.text('answers_table', requestOf(table))
-      .then(csv => download(`${editor.names[0].replace(/\.[^.]*$/, '')}-${table}.csv`, csv), tellFailure);
+    saveTable(runner.leader, editor.names[0], table).catch(tellFailure);
   };
   addEventListener('keydown', event => {
     const key = event.key.toLowerCase();
@@ -236,8 +270,7 @@ async function start() {
   const kit = JSON.parse(byId('kit').textContent ?? '');
   const ownText = byId('files').textContent ?? '', ownFiles = JSON.parse(ownText);
   const parts = await unpackEngine(kit.engine, kit.worker);
-  const workbench = new Workbench(parts, ownFiles.length ? ownFiles : exampleFiles(kit, FIRST_EXAMPLE),
-                                  storageFor(ownText));
+  const workbench = new Workbench(parts, ownFiles.length ? ownFiles : exampleFiles(kit, FIRST_EXAMPLE), ownText);
   startOpening(workbench, kit, ownFiles, parts);
   startButtons(workbench);
   byId('notices').textContent = kit.notices;

@@ -1,6 +1,5 @@
 // Files that are opened or dropped. The C code reads their encodings, and tells a ruleset from a scenario.
 
-/** @import {Editor} from './editor.js' */
 /** @import {Engine} from './engine.js' */
 import {scalar} from './edits.js';
 import {requestOf} from './engine.js';
@@ -14,6 +13,14 @@ export const freshScenario = ruleset => `ruleset: ${scalar(ruleset)}\n`;
 function namesFile(text, name) {
   const literal = name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
   return new RegExp(`(^[ -]*|[:,[{]\\s*|["'/])${literal}(?![\\w.-])`, 'm').test(text.replace(/(^|\s)#.*/g, ''));
+}
+
+/** The scenario, and the files that it reads, even by way of another. @param {[string, string][]} files */
+export function filesInUse(files) {
+  const used = new Set(files.slice(0, 1));
+  for (const [, text] of used)
+    for (const file of files) if (namesFile(text, file[0].slice(file[0].lastIndexOf('/') + 1))) used.add(file);
+  return [...used];
 }
 
 /**
@@ -47,17 +54,19 @@ async function read(engine, file) {
 
 /**
  * A ruleset or a table that nothing names yet gets a scenario of its own.
- * @param {File[]} chosen @param {Engine} engine @param {Editor} editor
- * @param {(name: string, text: string) => void} openScenario
+ * @param {File[]} chosen @param {Engine} engine @param {[string, string][]} held
+ * @returns {Promise<{scenario: [string, string] | null, others: [string, string][]}>}
  */
-export async function openFiles(chosen, engine, editor, openScenario) {
+export async function readFiles(chosen, engine, held) {
   const files = await Promise.all(chosen.map(file => read(engine, file)));
   await engine.call('files_replace', requestOf(...files.flat()));
-  const texts = [...files, ...editor.files];
+  const texts = [...files, ...held];
   /** @param {string} name */
   const isNamed = name => texts.some(([other, text]) => other !== name && namesFile(text, name));
   /** @type {[string, string] | null} */
   let scenario = null;
+  /** @type {[string, string][]} */
+  const others = [];
   /** @type {(() => Promise<[string, string]>) | null} */
   let start = null;
   for (const [name, text] of files) {
@@ -67,11 +76,10 @@ export async function openFiles(chosen, engine, editor, openScenario) {
       scenario = [name, text];
       continue;
     }
-    editor.addFile(name, text);
+    others.push([name, text]);
     if (isNamed(name)) continue;
     start ??= async () => (isRuleset ? [`${stem}-scenario.yaml`, freshScenario(name)]
                                      : [`${stem}.yaml`, await engine.text('file_start_scenario', requestOf(name))]);
   }
-  scenario ??= start && await start();
-  if (scenario) openScenario(...scenario);
+  return {scenario: scenario ?? (start && await start()), others};
 }

@@ -5,22 +5,40 @@
  * @property {string} path
  * @property {string} value As written, in the scenario or else in the ruleset.
  * @property {boolean} isGiven By the scenario.
+ * @property {true} [varies] Among those on a side, so that it has no one value.
+ * @property {string} [setBy] The path of what outranks it.
  * @property {string | null} about
- * @property {'any' | 'number' | 'whole' | 'chance' | 'dice' | 'switch' | 'name'} kind
+ * @property {'any' | 'number' | 'whole' | 'chance' | 'dice' | 'switch' | 'name' | 'list'} kind
  * @property {string} bounds In words.
  * @property {number} [min]
  * @property {number} [max]
  * @property {string[]} [choices]
  *
+ * @typedef {{path: string, side: string, build: string | null}} Member Its path is its place, as in `attacker.#2`.
  * @typedef {{title: string, trials: number, isDuel: boolean, games: string[], keys: string[], builds: string[],
- *            fields: Field[]}} Outline
+ *            members: Member[], fields: Field[]}} Outline
  * @typedef {{value: number, min: number, max: number, step: number, unit: string}} Travel
  */
 
-/** `attacker`, `roster.ogre`, `rules.armor`... or '' at the top. @param {string} path */
+/** These set how fine an answer is, or have too few values to be worth a drag. */
+const NOT_AT_FIRST = /^rules\.(round_seconds|damage_step)$|\.feats\./;
+
+/** The member of a squad whose stat it is, if any. @param {string} path */
+export const memberOf = path => /^(attacker|defender|waves)(\.#\d+)+/.exec(path)?.[0];
+
+/** `attacker`, `attacker.#2`, `roster.ogre`, `rules.armor`... or '' at the top. @param {string} path */
 export function groupOf(path) {
   const parts = path.split('.');
-  return parts.slice(0, Math.min(parts.length - 1, ['roster', 'rules'].includes(parts[0]) ? 2 : 1)).join('.');
+  return memberOf(path) ?? parts.slice(0, Math.min(parts.length - 1, ['roster', 'rules'].includes(parts[0]) ? 2 : 1)).join('.');
+}
+
+/** A feat's top rank is a rule like any other, and so not among the stat's own bounds. @param {Outline} outline */
+export function boundFeats({fields}) {
+  const values = new Map(fields.map(field => [field.path, field.value]));
+  for (const field of fields) {
+    const feat = /\.(feats\.[^.]+)$/.exec(field.path), ranks = feat && values.get(`rules.${feat[1]}.ranks`);
+    if (ranks && /^\d+$/.test(ranks)) Object.assign(field, {max: Number(ranks), bounds: `a rank from 0 to ${ranks}`});
+  }
 }
 
 /** @param {Field} field */
@@ -30,7 +48,7 @@ export const choicesOf = field => (field.kind === 'switch' ? ['false', 'true'] :
  * @param {Field} field @returns {Travel | null} */
 export function travelOf(field) {
   const parts = /^(-?\d+(?:\.(\d+))?)(%?)$/.exec(field.value);
-  if (!parts || choicesOf(field)) return null;
+  if (!parts || choicesOf(field) || field.setBy) return null;
   const value = Number(parts[1]), unit = parts[3], scale = unit ? 100 : 1;
   const isChance = field.kind === 'chance', places = parts[2]?.length ?? 0;
   const step = Number(`1e-${isChance && !unit ? Math.max(places, 2) : places}`);
@@ -45,6 +63,7 @@ export function axisOf(field) {
   const travel = travelOf(field);
   if (field.kind === 'switch') return '[false, true]';
   if (field.choices) return 'all';
+  if (field.kind === 'list') return `[${field.value || 'attack'}]`;
   if (!travel) return `[${JSON.stringify(field.value)}]`;
   const {value, min, max, unit} = travel;
   const step = travel.step * Math.ceil(Math.abs(value) / travel.step / 8 || 1);
@@ -58,7 +77,7 @@ export function axisOf(field) {
 
 /** The numbers that the scenario gives, after a few of the table entries that it names. @param {Field[]} fields */
 export function firstSliders(fields) {
-  const given = fields.filter(field => field.isGiven && groupOf(field.path));
+  const given = fields.filter(field => field.isGiven && groupOf(field.path) && !NOT_AT_FIRST.test(field.path));
   const ofEntries = given.filter(field => field.choices).flatMap(field => {
     const prefix = `rules.${field.path.split('.').pop()}.${field.value}.`;
     return fields.filter(other => other.path.startsWith(prefix) && (travelOf(other)?.value ?? 0) > 1).slice(0, 2);

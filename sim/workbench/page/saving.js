@@ -1,14 +1,18 @@
-// What leaves the page, as a download or into the browser's own storage.
+// What leaves the page as a download.
 
+/** @import {Editor} from './editor.js' */
+/** @import {Engine} from './engine.js' */
 import {element, fill} from '../../draw/dom.js';
-
-/** @typedef {{files: [string, string][], sliders: string[] | null}} Work */
+import {counted} from '../../draw/numbers.js';
+import {requestOf} from './engine.js';
+import {filesInUse} from './opening.js';
+import {showNotice} from './status.js';
 
 const CHART_STYLES = ['fill', 'stroke', 'stroke-width', 'stroke-dasharray', 'opacity', 'font-size', 'font-family',
                       'display'];
 
 /** @param {string} name @param {string} text */
-export function download(name, text) {
+function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], {type: 'application/octet-stream'}));
   element('a', {href, download: name.slice(name.lastIndexOf('/') + 1)}).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -34,29 +38,29 @@ export function offerCharts(parent) {
   }
 }
 
-/** Each page keeps its own work, and one that is written again with other files starts from those.
- * @param {string} ownFiles */
-export function storageFor(ownFiles) {
-  let hash = 0;
-  for (let i = 0; i < ownFiles.length; i++) hash = Math.imul(hash, 31) + ownFiles.charCodeAt(i) | 0;
-  const key = `killtime ${location.pathname} ${hash}`;
-  return {
-    /** @returns {Work | null} */
-    recall() {
-      try {
-        return JSON.parse(localStorage.getItem(key) ?? 'null');
-      } catch {
-        return null;
-      }
-    },
-    /** Gives whether the browser took it. @param {Work} work */
-    keep(work) {
-      try {
-        localStorage.setItem(key, JSON.stringify(work));
-        return true;
-      } catch {
-        return false;
-      }
-    },
-  };
+/** The scenario, the file that is shown, and all that were edited. @param {Editor} editor */
+export function saveFiles(editor) {
+  const {files, unsaved, shownName} = editor;
+  const saved = files.filter(([name], i) => i === 0 || name === shownName || unsaved.includes(name));
+  const unchanged = filesInUse(files).filter(file => !saved.includes(file));
+  for (const [name, text] of saved) {
+    download(name, text);
+    editor.markSaved(name);
+  }
+  /** A browser may hold back all but the first download, so each name saves its file. @param {typeof files} some */
+  const links = some => some.flatMap(([name, text], i) => [
+    i ? ', ' : '', element('button', {'aria-label': `Save ${name}`, click: () => download(name, text)}, name)]);
+  if (saved.length + unchanged.length === 1) showNotice('');
+  else showNotice('Saved ', ...links(saved), ...(unchanged.length ? ['. It also reads ', ...links(unchanged),
+                                                                    ', which you have not changed'] : []),
+                  '. Keep them together, under exactly these names. Press a name to save that file by itself.');
+}
+
+/** @param {Engine} leader @param {string} scenario Its name. @param {string} table */
+export async function saveTable(leader, scenario, table) {
+  /** @type {{pending: number, csv: string}} */
+  const {pending, csv} = await leader.json('answers_table', requestOf(table));
+  download(`${scenario.replace(/\.[^.]*$/, '')}-${table}.csv`, csv);
+  showNotice(pending ? `The table has no figures for ${counted(pending, 'pending cell')}, since the run had not finished. ` +
+                       'Save it again once it says Done, or ask for fewer trials.' : '');
 }

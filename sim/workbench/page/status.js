@@ -17,9 +17,10 @@ export function showStatus(state, words, share = 0) {
                                hidden: state !== 'running' && state !== 'stopped'});
 }
 
-/** @param {string} words */
-export function showNotice(words) {
-  Object.assign(byId('notice'), {textContent: words, hidden: !words});
+/** @param {(string | Node)[]} parts */
+export function showNotice(...parts) {
+  byId('notice').replaceChildren(...parts);
+  byId('notice-bar').hidden = !byId('notice').textContent;
 }
 
 /** @param {string | null} cost @param {string} name The scenario's. */

@@ -43,7 +43,7 @@ export function startWatching(holder, leader) {
   holder.append(element('div', {class: 'fields'}, field('Trial', trial), field('Round', round),
                         stepper(round, 'Next round', showRound), stepper(trial, 'Another fight', fetchFight)),
                 moment, stage, story);
-  holder.addEventListener('toggle', fetchFight);
+  holder.addEventListener('toggle', () => fetchFight().then(() => holder.open && holder.scrollIntoView({block: 'nearest'})));
 
   function showRound() {
     if (!fight) return;

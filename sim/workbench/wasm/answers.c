@@ -26,7 +26,7 @@ bool answers_show(void) {
     Error error;
     Findings findings = {0};
     Text verdict = {0}, data = {0};
-    Report report = {.results = live_results_open(),
+    Report report = {.results = live_results_open(true),
                      .scenario = session.scenario,
                      .targets = &session.targets,
                      .findings = &findings};
@@ -58,11 +58,16 @@ bool answers_show(void) {
     return ok || bridge_fail(&error);
 }
 
-static bool add_to_reply(void *context, const Text *piece, Error *error) {
-    (void)context;
+static bool add_to_text(void *text, const Text *piece, Error *error) {
     (void)error;
-    text_add_bytes(&bridge_reply, text_string(piece), piece->length);
+    text_add_bytes(text, text_string(piece), piece->length);
     return true;
+}
+
+static size_t count_pending(void) {
+    size_t count = 0;
+    for (size_t i = 0; i < session.block_count; i++) count += session.blocks[i]->pending;
+    return count;
 }
 
 bool answers_table(void) {
@@ -75,9 +80,13 @@ bool answers_table(void) {
         error_input(&error, "the scenario as it stands has no such table");
         return bridge_fail(&error);
     }
-    uint64_t pending = 0;
-    Results *results = live_results_open();
-    bool ok = table_export(results, table, TABLE_AS_CSV, add_to_reply, NULL, &pending, &error);
+    Text csv = {0};
+    Results *results = live_results_open(false);
+    bool ok = table_export(results, table, TABLE_AS_CSV, add_to_text, &csv, &(uint64_t){0}, &error);
     results_close(results);
+    text_printf(&bridge_reply, "{\"pending\":%zu,\"csv\":", count_pending());
+    bridge_reply_string(text_string(&csv));
+    text_add_char(&bridge_reply, '}');
+    text_free(&csv);
     return ok || bridge_fail(&error);
 }

@@ -8,6 +8,7 @@
 struct Results {
     ResultsHeader header;
     Summarizer *summarizer;
+    bool is_rough;
     CellResult whole;
     CellResult *summaries; /* by cell, without arrays */
 };
@@ -15,14 +16,16 @@ struct Results {
 static void summarize(Results *results, uint64_t cell) {
     const Block *block = session.blocks[cell / session.plan.block_cells];
     size_t offset = (size_t)(cell % session.plan.block_cells);
-    CellStatus status = block->statuses[offset] == STATUS_PENDING ? STATUS_SAMPLED : block->statuses[offset];
+    CellStatus status = block->statuses[offset];
+    if (status == STATUS_PENDING && results->is_rough) status = STATUS_SAMPLED;
     summarize_cell(results->summarizer, &block->tallies[offset], status, &results->whole);
 }
 
-Results *live_results_open(void) {
+Results *live_results_open(bool is_rough) {
     ResultsHeader header = session.header;
     Results *results = memory_zeroed(1, sizeof *results);
     *results = (Results){.header = header,
+                         .is_rough = is_rough,
                          .summarizer = summarizer_create(&session.plan.layout, &session.header),
                          .summaries = memory_zeroed((size_t)header.sweep.cell_count, sizeof(CellResult))};
     cell_result_init(&results->whole, &header);
