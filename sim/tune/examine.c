@@ -2,6 +2,8 @@
  * was asked for is measured in parallel. An exam keeps nothing from one wave to the next. */
 #include "tune/examine.h"
 
+#include "tune/hand.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +27,7 @@ typedef struct {
     State state;
     size_t depth;
     double distance;
+    uint64_t fewest_trials; /* of its sampled fights */
 } Standing;
 
 /* One exam's walk over the checks. */
@@ -71,44 +74,27 @@ void examiner_free(Examiner *examiner) {
 
 static uint64_t member_count(const Check *check) { return check->target ? check->target->member_count : 1; }
 
-/* Of the check in hand: of its own cells, or of its reference's. */
-static MetricEstimate estimate_in_hand(const Examiner *examiner, const Check *check, bool of_reference,
-                                       Pass pass, bool is_wide) {
-    size_t metric = examiner->fights.metric_index[check->target - examiner->targets->items];
-    size_t count = member_count(check);
-    Fight *const *fights = examiner->in_hand + (of_reference ? examiner->in_hand_count - count : 0);
-    MetricEstimate average = {0};
-    for (size_t i = 0; i < count; i++) {
-        const Figure *figure = &fight_measurement(fights[i], pass)->figures[metric];
-        estimate_add_to_average(&average, is_wide ? figure->wide : figure->usual, count);
-    }
-    return average;
-}
-
-static void add_to_judgement(const Examiner *examiner, const Check *check, Pass pass, bool is_wide,
-                             Judgement *judgement) {
-    const Target *target = check->target;
-    MetricEstimate estimate = estimate_in_hand(examiner, check, false, pass, is_wide);
-    if (target->is_relative)
-        estimate = estimate_ratio(target->band.column, estimate,
-                                  estimate_in_hand(examiner, check, true, pass, is_wide));
-    judgement_add(judgement, target, check->cell, estimate);
+static Hand hand_of(const Examiner *examiner, const Check *check, Pass pass) {
+    return (Hand){.fights = &examiner->fights,
+                  .target = check->target,
+                  .metric = examiner->fights.metric_index[check->target - examiner->targets->items],
+                  .items = examiner->in_hand,
+                  .count = examiner->in_hand_count,
+                  .pass = pass};
 }
 
 /* The search tries so many settings that it goes by wide intervals, until it can sample no more. */
 static void judge_standing(const Examiner *examiner, const Check *check, Pass pass, Standing *standing) {
     const Fights *fights = &examiner->fights;
-    uint64_t fewest = UINT64_MAX;
-    for (size_t i = 0; i < examiner->in_hand_count; i++) {
-        const Measurement *measurement = fight_measurement(examiner->in_hand[i], pass);
-        if (!measurement->is_exact && measurement->trials < fewest) fewest = measurement->trials;
-    }
+    Hand hand = hand_of(examiner, check, pass);
+    uint64_t fewest = standing->fewest_trials = hand_fewest_trials(&hand);
     if (fewest == 0) {
         standing->state = IS_UNMEASURED;
         return;
     }
     Judgement judgement = judgement_begin();
-    add_to_judgement(examiner, check, pass, pass == PASS_SEARCH && fewest < fights->most_trials, &judgement);
+    judgement_add(&judgement, check->target, check->cell,
+                  hand_estimate(&hand, pass == PASS_SEARCH && fewest < fights->most_trials));
     judgement_finish(&judgement);
     bool may_become_defined = isnan(judgement.value) && fewest < fights->usual_trials;
     standing->state = judgement.outcome == OUTCOME_MET                             ? IS_MET
@@ -215,13 +201,14 @@ static bool can_afford(const Walk *walk, const Fight *fight) {
            fights->steps + fights->queued_steps + price <= walk->examiner->last_step;
 }
 
-/* For the fights in hand. Gives whether more is to be learnt of them. */
+/* For those of the fights in hand that have had the fewest trials. Gives whether more is to be learnt of
+ * them. */
 static bool request(Walk *walk, const Standing *standing) {
     Examiner *examiner = walk->examiner;
     bool is_asked = false, is_refused = false;
     for (size_t i = 0; i < examiner->in_hand_count && !is_refused; i++) {
         Fight *fight = examiner->in_hand[i];
-        if (standing->state != IS_CLOSE && fight_measurement(fight, walk->pass)->trials) continue;
+        if (fight_measurement(fight, walk->pass)->trials > standing->fewest_trials) continue;
         is_refused = !can_afford(walk, fight);
         is_asked |= is_refused || fights_request(&examiner->fights, fight, walk->pass);
     }
@@ -372,7 +359,9 @@ bool examiner_judge(Examiner *examiner, uint64_t setting, Pass pass, Judgement *
             *error = examiner->fights.first_invalid;
             return false;
         }
-        add_to_judgement(examiner, check, pass, false, &judgements[check->target - targets->items]);
+        Hand hand = hand_of(examiner, check, pass);
+        judgement_add(&judgements[check->target - targets->items], check->target, check->cell,
+                      hand_estimate(&hand, false));
         for (size_t i = 0; i < examiner->in_hand_count; i++) {
             const Measurement *measurement = fight_measurement(examiner->in_hand[i], pass);
             if (!measurement->is_exact && measurement->trials > *most_trials)

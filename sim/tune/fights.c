@@ -31,6 +31,32 @@ static void plan_trials(Fights *fights, bool describes_run) {
     fights->most_trials = describes_run ? usual : least(MOST_GROWTH * usual, MAX_TRIALS);
 }
 
+/* A search starts from `first_trials`, and a confirmation from `usual_trials` or from where the search got.
+ */
+static void build_ladder(Fights *fights) {
+    uint64_t searching = fights->first_trials, confirming = fights->usual_trials, trials = 0;
+    size_t capacity = 0;
+    while (trials < fights->most_trials) {
+        trials = least(least(searching, confirming), fights->most_trials);
+        fights->ladder = memory_reserve(fights->ladder, &capacity, fights->ladder_height + 1, sizeof trials);
+        fights->ladder[fights->ladder_height++] = trials;
+        if (searching == trials) searching *= GROWTH;
+        if (confirming == trials) confirming *= GROWTH;
+    }
+}
+
+static size_t rung_at(const Fights *fights, uint64_t trials) {
+    size_t rung = 0;
+    while (rung + 1 < fights->ladder_height && fights->ladder[rung] < trials) rung++;
+    return rung;
+}
+
+const Rung *fights_rung(const Fights *fights, const Measurement *measurement, size_t metric,
+                        uint64_t trials) {
+    const Rung *rungs = measurement->figures[metric].rungs;
+    return rungs && rungs[rung_at(fights, trials)].trials == trials ? &rungs[rung_at(fights, trials)] : NULL;
+}
+
 void fights_init(Fights *fights, const Scenario *scenario, const Targets *targets, int threads) {
     *fights = (Fights){.scenario = scenario,
                        .threads = threads,
@@ -39,6 +65,7 @@ void fights_init(Fights *fights, const Scenario *scenario, const Targets *target
                        .reliances = memory_zeroed(targets->sweep.cell_count, sizeof(Reliance *))};
     fights->metric_index = arena_alloc(&fights->arena, targets->count, sizeof *fights->metric_index);
     fights->metrics = arena_alloc(&fights->arena, targets->count, sizeof *fights->metrics);
+    fights->is_paired = arena_alloc(&fights->arena, targets->count, sizeof *fights->is_paired);
     bool describes_run = false;
     for (size_t i = 0; i < targets->count; i++) {
         const Yardstick *yardstick = &targets->items[i].yardstick;
@@ -46,9 +73,11 @@ void fights_init(Fights *fights, const Scenario *scenario, const Targets *target
         while (index < fights->metric_count && !yardstick_equal(yardstick, &fights->metrics[index])) index++;
         if (index == fights->metric_count) fights->metrics[fights->metric_count++] = *yardstick;
         fights->metric_index[i] = index;
+        fights->is_paired[index] |= target_can_be_paired(&targets->items[i]);
         describes_run |= yardstick_metric_kind(yardstick) == METRIC_AS_STATED;
     }
     plan_trials(fights, describes_run);
+    build_ladder(fights);
 }
 
 void fights_free(Fights *fights) {
@@ -58,6 +87,7 @@ void fights_free(Fights *fights) {
     arena_free(&fights->arena);
     arena_free(&fights->cell_arena);
     free(fights->reliances);
+    free(fights->ladder);
     free(fights->jobs);
 }
 
@@ -150,6 +180,13 @@ uint64_t fights_price(const Fights *fights, const Fight *fight, Pass pass) {
     return price_of_trials(next_trials(fights, fight, pass), shots);
 }
 
+/* Those that it has are still read until the measurement is taken. */
+static Rung *grown_rungs(Fights *fights, const Rung *rungs, uint64_t had, uint64_t trials) {
+    Rung *grown = arena_alloc(&fights->arena, rung_at(fights, trials) + 1, sizeof *grown);
+    for (size_t i = 0; rungs && i <= rung_at(fights, had); i++) grown[i] = rungs[i];
+    return grown;
+}
+
 bool fights_request(Fights *fights, Fight *fight, Pass pass) {
     Measurement *measurement = &fight->passes[pass];
     if (measurement->is_queued) return true;
@@ -158,9 +195,14 @@ bool fights_request(Fights *fights, Fight *fight, Pass pass) {
     measurement->is_queued = true;
     if (!measurement->figures)
         measurement->figures = arena_alloc(&fights->arena, fights->metric_count, sizeof(Figure));
+    uint64_t trials = next_trials(fights, fight, pass);
+    bool may_pair = pass != PASS_AS_RUN && !fight->feat && fights->engine != ENGINE_EXACT;
+    for (size_t i = 0; may_pair && i < fights->metric_count; i++)
+        if (fights->is_paired[i])
+            measurement->figures[i].rungs =
+                grown_rungs(fights, measurement->figures[i].rungs, measurement->trials, trials);
     fights->jobs = memory_reserve(fights->jobs, &fights->job_capacity, fights->job_count + 1, sizeof(Job));
-    fights->jobs[fights->job_count++] =
-        (Job){.fight = fight, .pass = pass, .trials = next_trials(fights, fight, pass)};
+    fights->jobs[fights->job_count++] = (Job){.fight = fight, .pass = pass, .trials = trials};
     return true;
 }
 

@@ -2,8 +2,8 @@
  * and a measurement depends on its fight and trial count alone, so nothing here depends on threads. */
 #pragma once
 
-#include "analysis/targets.h"
 #include "base/key_map.h"
+#include "tune/pairing.h"
 
 /* The search's budget is counted in steps, each of roughly a microsecond. */
 enum { STEPS_A_SETTING = 10, STEPS_A_COMPILE = 20 };
@@ -20,6 +20,7 @@ typedef enum {
 typedef struct {
     MetricEstimate usual; /* with its 95% interval */
     MetricEstimate wide;  /* with one twice as wide, which luck next to never escapes */
+    Rung *rungs;          /* by the ladder, as far as its trials go; NULL where it is not paired */
 } Figure;
 
 typedef struct {
@@ -49,6 +50,9 @@ typedef struct {
     uint64_t first_trials, usual_trials, most_trials;
     size_t metric_count, *metric_index; /* by target */
     Yardstick *metrics;
+    bool *is_paired;  /* by metric */
+    uint64_t *ladder; /* every count of trials that a fight can have, rising */
+    size_t ladder_height;
 
     CellCompiler *compiler;
     struct Reliance **reliances; /* by cell: the sets of tuned values that it has been seen to depend on */
@@ -79,6 +83,9 @@ Found fights_find_worth(Fights *fights, const size_t *position, uint64_t cell, s
 
 /* An exact answer serves both the search and its confirmation. */
 const Measurement *fight_measurement(const Fight *fight, Pass pass);
+
+/* The rung of a sampled fight's metric at those trials, or NULL if it has none. */
+const Rung *fights_rung(const Fights *fights, const Measurement *measurement, size_t metric, uint64_t trials);
 
 /* What fights_request would add to `queued_steps`. */
 uint64_t fights_price(const Fights *fights, const Fight *fight, Pass pass);

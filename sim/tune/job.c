@@ -11,7 +11,8 @@
 enum {
     EXACT_ADVANTAGE = 8, /* an exact answer is final, whereas a sample may need more and be confirmed */
     WIDENING_SQUARED = WIDENING * WIDENING,
-    TRIALS_TO_PRICE = 256
+    TRIALS_TO_PRICE = 256,
+    MOST_PAIRED_ROUNDS = 100000 /* each block reads a count for every round */
 };
 
 /* A cell, with all that playing it takes. */
@@ -93,12 +94,47 @@ static void sample(Bench *bench, uint64_t trials) {
     sampler_free(sampler);
 }
 
+static bool wants_blocks(const Bench *bench, const Figure *figures) {
+    bool has_rungs = false;
+    for (size_t i = 0; i < bench->fights->metric_count; i++) has_rungs |= figures[i].rungs != NULL;
+    return has_rungs && bench->layout.max_rounds <= MOST_PAIRED_ROUNDS;
+}
+
+/* The same trials, with the stretch up to each rung of the ladder shared out among the blocks. */
+static void sample_in_blocks(Bench *bench, Figure *figures) {
+    const Fights *fights = bench->fights;
+    BlockSums *sums = arena_alloc(bench->arena, fights->metric_count, sizeof *sums);
+    Sampler *sampler = sampler_create(&bench->layout, SIMD_AUTO);
+    sampler_load(sampler, &bench->cell, 1);
+    for (size_t rung = 0; bench->tally.trials < bench->job->trials; rung++) {
+        uint64_t start = bench->tally.trials, stretch = fights->ladder[rung] - start;
+        for (size_t block = 0; block < PAIRED_BLOCKS; block++) {
+            uint64_t first = bench->tally.trials, end = start + stretch * (block + 1) / PAIRED_BLOCKS;
+            if (first == end) continue;
+            sampler_run(sampler, &(TrialRange){.first_trial = first, .trial_count = end - first},
+                        &bench->tally);
+            for (size_t i = 0; i < fights->metric_count; i++)
+                if (figures[i].rungs)
+                    block_sums_take(&sums[i], block, fights->metrics[i].column, &bench->layout,
+                                    &bench->tally);
+        }
+        for (size_t i = 0; i < fights->metric_count; i++)
+            if (figures[i].rungs)
+                figures[i].rungs[rung] = block_sums_rung(&sums[i], fights->metrics[i].column, &bench->tally);
+    }
+    sampler_free(sampler);
+}
+
 static void measure_fight(Bench *bench) {
     Job *job = bench->job;
     if (engine_of(bench) != ENGINE_SAMPLE) solve(bench);
     if (job->failure) return;
     if (job->pass == PASS_CONFIRM) bench->cell.seed = XXH3_64bits_withSeed(NULL, 0, bench->cell.seed);
-    if (!bench->tally.is_exact) sample(bench, job->trials);
+    Figure *figures = job->fight->passes[job->pass].figures;
+    if (!bench->tally.is_exact && wants_blocks(bench, figures))
+        sample_in_blocks(bench, figures);
+    else if (!bench->tally.is_exact)
+        sample(bench, job->trials);
     read_figures(bench);
     job->fight->passes[job->pass].is_exact = bench->tally.is_exact;
     job->fight_count = 1;
