@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SETTINGS = 1000, MOST_SETTINGS_NAMED = 3, MOST_BUILDS_NAMED = 5 };
 
@@ -91,31 +92,71 @@ static size_t gather_unplayed(const Mixes *mixes, Prospect *best) {
     return unplayed;
 }
 
-static void say_shortfall(Finder *finder, const Mixes *mixes, const Prospect *prospect, bool is_first) {
-    say(finder, "%s %sby %s", mixes->duels->names[prospect->build],
-        is_first ? "falls short of a 50% win rate " : "", phrase_figure(100 * prospect->shortfall, 2).text);
-    if (is_first) say(finder, " points");
-    if (!prospect_is_hopeless(prospect)) say(finder, " (too close to call)");
+/* Some of the unplayed builds, the nearest first. */
+typedef struct {
+    const Prospect **items;
+    size_t count, named;
+} Group;
+
+static bool is_too_close(const Prospect *prospect) { return prospect->range.hi > 0; }
+
+static Group group_of(Finder *finder, const Prospect *unplayed, size_t count,
+                      bool (*belongs)(const Prospect *)) {
+    Group group = {.items = arena_alloc(&finder->scratch, count, sizeof *group.items)};
+    for (size_t i = 0; i < count; i++)
+        if (belongs(&unplayed[i])) group.items[group.count++] = &unplayed[i];
+    group.named = group.count > MOST_BUILDS_NAMED + 1 ? MOST_BUILDS_NAMED : group.count;
+    return group;
+}
+
+static void say_points(Finder *finder, const Prospect *prospect, bool has_unit) {
+    NumberText points = phrase_figure(100 * prospect->shortfall, 2);
+    say(finder, "%s%s", points.text, !has_unit ? "" : strcmp(points.text, "1") == 0 ? " point" : " points");
+}
+
+static void say_hopeless(Finder *finder, const Mixes *mixes, Group group) {
+    const char *const *names = mixes->duels->names;
+    bool has_settings = mixes->duels->settings.cell_count > 1;
+    say(finder, "%s of the %s builds would never be played%s. Against what is played%s, ",
+        number_grouped(group.count).text, number_grouped(mixes->duels->count).text,
+        has_settings ? ", in any setting" : "", has_settings ? ", and in its best setting" : "");
+    for (size_t i = 0; i < group.named; i++) {
+        say(finder, "%s%s %sby ", phrase_joint(i, group.count, " and "), names[group.items[i]->build],
+            i == 0 ? "falls short of a 50% win rate " : "");
+        say_points(finder, group.items[i], i == 0);
+    }
+    if (group.named == group.count) return;
+    const Prospect *last = group.items[group.count - 1];
+    say(finder, " and %s more, as far as %s by ", number_grouped(group.count - group.named).text,
+        names[last->build]);
+    say_points(finder, last, false);
+}
+
+static void say_group(Finder *finder, const Mixes *mixes, Group group, const char *reason) {
+    if (group.count == 0) return;
+    say(finder, "%sNot in the mix, but %s%s: ", finder->sentence.length ? ". " : "",
+        mixes->duels->settings.cell_count > 1 ? "in some setting " : "", reason);
+    for (size_t i = 0; i < group.named; i++) {
+        say(finder, "%s%s", phrase_joint(i, group.count, " and "),
+            mixes->duels->names[group.items[i]->build]);
+        if (group.items[i]->shortfall == 0) continue;
+        say(finder, " (");
+        say_points(finder, group.items[i], true);
+        say(finder, " short)");
+    }
+    if (group.named < group.count)
+        say(finder, " and %s more", number_grouped(group.count - group.named).text);
 }
 
 static void report_unplayed(Finder *finder, const Mixes *mixes) {
-    size_t count = mixes->duels->count;
-    Prospect *best = arena_alloc(&finder->scratch, count, sizeof *best);
+    Prospect *best = arena_alloc(&finder->scratch, mixes->duels->count, sizeof *best);
     size_t unplayed = gather_unplayed(mixes, best);
-    size_t named = unplayed > MOST_BUILDS_NAMED + 1 ? MOST_BUILDS_NAMED : unplayed;
-    bool has_settings = mixes->duels->settings.cell_count > 1;
     if (unplayed == 0) return;
-    say(finder, "%s of the %s builds would never be played%s. Against what is played%s, ",
-        number_grouped(unplayed).text, number_grouped(count).text, has_settings ? ", in any setting" : "",
-        has_settings ? ", and in its best setting" : "");
-    for (size_t i = 0; i < named; i++) {
-        say(finder, "%s", phrase_joint(i, unplayed, " and "));
-        say_shortfall(finder, mixes, &best[i], i == 0);
-    }
-    if (named < unplayed) {
-        say(finder, " and %s more, as far as ", number_grouped(unplayed - named).text);
-        say_shortfall(finder, mixes, &best[unplayed - 1], false);
-    }
+    Group hopeless = group_of(finder, best, unplayed, prospect_is_hopeless);
+    if (hopeless.count) say_hopeless(finder, mixes, hopeless);
+    say_group(finder, mixes, group_of(finder, best, unplayed, is_too_close), "too close to call");
+    say_group(finder, mixes, group_of(finder, best, unplayed, prospect_is_level),
+              "level with it, and so as good a pick");
     finder_keep(finder, FINDING_PICKS, 0, NO_CELL);
 }
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 20, FIGURE_ROOM = 56, DOUBT_ROOM = 150 };
+enum { MOST_ROWS = 20, FIGURE_ROOM = 56, DOUBT_ROOM = 160 };
 
 /* Played or unplayed builds, as a block of bars. */
 typedef struct {
@@ -56,6 +56,12 @@ static void draw_played(Figure *figure, Block *block) {
     }
 }
 
+static const char *caveat_of(const Prospect *prospect) {
+    return prospect_is_hopeless(prospect) ? ""
+           : prospect_is_level(prospect)  ? "level with the mix: "
+                                          : "too close to call: ";
+}
+
 static void draw_unplayed(Figure *figure, Block *block) {
     double most = 100 * block->shown[block->count - 1]->shortfall;
     Scale scale = scale_rounded(0, fmax(most, 1), 5, TICKS_ANY);
@@ -67,8 +73,7 @@ static void draw_unplayed(Figure *figure, Block *block) {
         const Prospect *prospect = block->shown[row];
         double points = 100 * prospect->shortfall;
         draw_bar(figure, block->labels[row].box, &scale, points, COLOUR_RULE,
-                 figure_printf(figure, "%s%s", prospect_is_hopeless(prospect) ? "" : "too close to call: ",
-                               lettering_figure(points).text));
+                 figure_printf(figure, "%s%s", caveat_of(prospect), lettering_figure(points).text));
     }
 }
 
@@ -82,14 +87,19 @@ static void draw_prospects(Survey *survey, Figure *figure, const RoundRobin *due
     view_begin_figure(survey, &view, figure, "What players will pick");
     Block block = block_of(figure, duels, prospects, played, "Would be played", "played");
     draw_played(figure, &block);
-    block = block_of(figure, duels, prospects + played, duels->count - played, "Would never be played",
-                     "unplayed");
+    bool is_sure = true, has_noise = false;
+    for (size_t i = 0; i < duels->count; i++) {
+        is_sure &= i < played || prospect_is_hopeless(&prospects[i]);
+        has_noise |= i < played && prospects[i].range.hi > prospects[i].range.lo;
+    }
+    block = block_of(figure, duels, prospects + played, duels->count - played,
+                     is_sure ? "Would never be played" : "Not in the mix", "unplayed");
     if (block.count) draw_unplayed(figure, &block);
     if (equilibrium_doubt(prospects, duels->count))
         figure_note(&figure->warning, "Warning: noise leaves this mix uncertain. More trials may settle it.");
     figure_note(&figure->key,
-                "No build beats this mix. Each pair is averaged over both seats, and a draw counts "
-                "as half a win. A line shows how far noise could move a share.");
+                "No build beats this mix. Each pair is averaged over both seats, and a draw is half a win.");
+    if (has_noise) figure_note(&figure->key, "Lines show how far noise could move a share.");
 }
 
 static uint64_t held_setting(const Survey *survey, const RoundRobin *duels) {

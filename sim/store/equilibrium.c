@@ -15,7 +15,8 @@ static const double NOTABLE_RANGE = 0.1, SHARE_PLACES = 1e12, TWO_PI = 6.2831853
 /* Builds that fare alike against everyone are one choice of the game, and divide its share evenly. */
 typedef struct {
     ZeroSumGame game;
-    double *errors;         /* the payoffs' standard errors */
+    double *errors; /* the payoffs' standard errors */
+    bool has_noise;
     size_t *choices;        /* by build */
     size_t *firsts, *sizes; /* by choice: its first build, and how many it has */
     Arena arena;
@@ -65,6 +66,7 @@ static void read_choices(const RoundRobin *duels, uint64_t setting, Choices *cho
         for (size_t b = 0; b < count; b++) {
             choices->game.payoffs[a * count + b] = payoff_of(duels, setting, firsts[a], firsts[b]);
             choices->errors[a * count + b] = error_of(duels, setting, firsts[a], firsts[b]);
+            choices->has_noise |= choices->errors[a * count + b] > 0;
         }
     }
 }
@@ -93,7 +95,7 @@ static size_t replay_with_noise(Choices *choices, uint64_t settings, double *sha
     size_t count = choices->game.count, done = 0;
     ZeroSumGame noisy = {count, arena_alloc(&choices->arena, count * count, sizeof(double))};
     uint64_t work = 0;
-    for (uint64_t replay = 0; replay < MOST_REPLAYS; replay++) {
+    for (uint64_t replay = 0; replay < (choices->has_noise ? MOST_REPLAYS : 1); replay++) {
         if (work > (done < FEW_REPLAYS ? WORK_FOR_FEW : WORK_FOR_MOST / settings)) break;
         add_noise(choices, replay, &noisy);
         work += WORK_A_DRAW * count * count / 2;

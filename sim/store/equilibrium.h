@@ -19,5 +19,10 @@ static inline bool prospect_is_hopeless(const Prospect *prospect) {
     return prospect->range.hi == 0 && prospect->shortfall > 0;
 }
 
+/* Unplayed, although it wins half of its duels against the mix, and not by luck. */
+static inline bool prospect_is_level(const Prospect *prospect) {
+    return prospect->range.hi == 0 && prospect->shortfall == 0;
+}
+
 /* The prospect whose share noise could move the most, if that is enough to speak of; or NULL. */
 const Prospect *equilibrium_doubt(const Prospect *prospects, size_t count);

@@ -282,8 +282,9 @@ def roster(run, found):
 
 @check(r"(?P<count>\d+) of the (?P<total>\d+) builds would never be played")
 def unplayed(run, found):
-    played = {row["build"] for row in run.table("equilibrium") if float(row["share"]) > 0}
-    assert int(found["count"]) + len(played) == int(found["total"]) == len(run.values("attacker"))
+    hopeful = {row["build"] for row in run.table("equilibrium")
+               if float(row["share_hi"]) > 0 or float(row["shortfall"]) == 0}
+    assert int(found["count"]) + len(hopeful) == int(found["total"]) == len(run.values("attacker"))
 
 
 @check(r"Players who pick to win would play (?P<mixes>.*)")

@@ -134,11 +134,26 @@ Test(equilibrium, each_setting_of_the_other_axes_has_a_mix_of_its_own) {
     assert_contains(findings(), "at rules.bonus 0; nothing but rock at rules.bonus 20.");
 }
 
+/* Both a and b kill in three rounds, so the first to strike wins. Against c, which needs five rounds for a
+ * and three for b, they differ, and so they are not twins. */
+Test(equilibrium, a_build_that_ties_with_the_mix_is_not_said_never_to_be_played) {
+    run("mode: duel\ninitiative: attacker\nengine: exact\n"
+        "roster: {a: {force: 20}, b: {force: 20, health: 41}, c: {force: 14}}\n" ROUND_ROBIN);
+    const char *text = findings();
+    assert_contains(text, "would play nothing but a");
+    assert_contains(text, "1 of the 3 builds would never be played.");
+    assert_contains(text, "Not in the mix, but level with it, and so as good a pick: b.");
+}
+
 Test(equilibrium, few_trials_leave_a_close_race_uncertain) {
     const char *race = "mode: duel\nroster: {a: {aim: 60%}, b: {aim: 61%}, weak: {aim: 20%}}\n" ROUND_ROBIN;
     run(test_printf("trials: 200\n%s", race));
     assert_contains(findings(), "Noise leaves the mix uncertain");
-    assert_contains(findings(), "(too close to call) and weak by ");
+    assert_contains(findings(),
+                    "1 of the 3 builds would never be played. Against what is played, weak falls");
+    assert_contains(findings(), ". Not in the mix, but too close to call: ");
+    assert_ok(KILLTIME("plot", "s.h5", "--format", "svg", "-o", "charts"));
+    assert_lacks(read_file("charts/equilibrium.svg"), "never");
     const char *csv = run(test_printf("trials: 200000\n%s", race));
     assert_row(csv, 0, "b", 1, 0);
     cr_assert_eq(csv_number(csv, 0, "share_lo"), 1);
