@@ -83,8 +83,12 @@ STEP lane step_pool(Damage *damage, kt_part part, bool flat_first, lane *left, l
 }
 
 /* From what a scaled pool has left to the damage that it can still stop. */
+static inline Scaling stage_inverse_scaling(const kt_stage *stage) {
+    return scaling_of((kt_ratio){stage->factor.den, stage->factor.num}, KT_ROUND_UP);
+}
+
 STEP LaneFactor step_inverse_factor(const kt_stage *stage) {
-    return lane_factor(scaling_of((kt_ratio){stage->factor.den, stage->factor.num}, KT_ROUND_UP));
+    return lane_factor(stage_inverse_scaling(stage));
 }
 
 STEP lane step_scaled_pool(Damage *damage, const kt_stage *stage, const LaneFactor *factor,

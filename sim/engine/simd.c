@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-uint8_t packed_bytes[256][8], packed_words[256][16];
+uint8_t packed_bytes[256 + 1][8], packed_words[256][16];
 
 static void fill_packing_tables(void) {
     for (int kept = 0; kept < 256; kept++) {
@@ -14,6 +14,11 @@ static void fill_packing_tables(void) {
             packed_words[kept][2 * count++ + 1] = (uint8_t)(2 * lane + 1);
         }
     }
+}
+
+void packing_tables_prepare(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_packing_tables);
 }
 
 bool simd_is_supported(Simd simd) {
@@ -40,12 +45,13 @@ const char *simd_name(Simd simd) {
 }
 
 const Kernels *simd_kernels(Simd simd) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_packing_tables);
     switch (simd_resolve(simd)) {
 #ifdef __x86_64__
     case SIMD_AVX512: return &avx512_kernels;
     case SIMD_AVX2: return &avx2_kernels;
+    case SIMD_OFF:
+        return __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt") ? &sse4_kernels
+                                                                                    : &portable_kernels;
 #endif
     default: return &portable_kernels;
     }

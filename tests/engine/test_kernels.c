@@ -8,11 +8,12 @@
 TestSuite(kernels, .timeout = 300);
 
 extern const Kernels wide_kernels;
-static const char *const BUILD_NAMES[] = {"wide", "avx512", "avx2", "portable"};
+static const char *const BUILD_NAMES[] = {"wide", "avx512", "avx2", "off", "portable"};
 
 /* NULL for one that this processor lacks. */
 static const Kernels *kernel_build(size_t index) {
     if (index == 0) return &wide_kernels;
+    if (index > SIMD_OFF) return &portable_kernels;
     return simd_is_supported((Simd)index) ? simd_kernels((Simd)index) : NULL;
 }
 
@@ -145,7 +146,7 @@ Test(kernels, percent_layers_scale_every_amount_exactly) {
         const Kernels *kernels = kernel_build(at % COUNT_OF(BUILD_NAMES));
         kt_stage stage = {.factor = RATIOS[at / COUNT_OF(BUILD_NAMES) / 3],
                           .rounding = at / COUNT_OF(BUILD_NAMES) % 3};
-        StageColumns columns = {&stage, &(kt_layer){.kind = KT_LAYER_PERCENT}, {column}};
+        StageColumns columns = {&stage, &(kt_layer){.kind = KT_LAYER_PERCENT}, .total = column};
         int64_t den = stage.factor.den ? stage.factor.den : 1, wrong = 0;
         int64_t twice_bias = stage.rounding == KT_ROUND_HALF_UP ? den
                              : stage.rounding == KT_ROUND_UP    ? 2 * den - 2

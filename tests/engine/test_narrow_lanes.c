@@ -43,7 +43,7 @@ Test(narrow_lanes, scaling_one_lane_leaves_its_neighbour_alone) {
     for (size_t i = 0; i < COUNT_OF(SETS); i++) {
         if (!simd_is_supported(SETS[i])) continue;
         for (size_t at = 0; at < LANE_GROUP; at++) column[at] = at % 2 ? 4 : -1;
-        simd_kernels(SETS[i])->by_width[0]->scale(LANE_GROUP, column, column, (Scaling){{3, 2}, 0});
+        simd_kernels(SETS[i])->by_width[0]->scale(LANE_GROUP, column, column, (Scaling){{3, 2}, 0}, 0);
         for (size_t at = 1; at < LANE_GROUP; at += 2) cr_assert_eq(column[at], 6);
     }
 }

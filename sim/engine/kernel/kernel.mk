@@ -1,12 +1,13 @@
-# Builds the kernels once for each instruction set and lane width. `wide` is the AVX-512 build's logic at its
-# full width in plain C, for the tests on any processor.
-KERNEL_SETS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+# Builds the kernels once for each instruction set and lane width. `portable` is NEON on Arm, SIMD in WebAssembly, and
+# plain C elsewhere. `wide` is the AVX-512 build's logic at its full width in plain C, for the tests on any processor.
+KERNEL_SETS := portable $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),sse4 avx2 avx512)
 LANE_WIDTHS := 1 2 4 8
-portable_FLAGS := -DVECTOR_BYTES=16 -DUSE_AVX2=0 -DUSE_AVX512=0
-wide_FLAGS := -DVECTOR_BYTES=64 -DUSE_AVX2=0 -DUSE_AVX512=0 -Wno-psabi
-avx2_FLAGS := -DVECTOR_BYTES=32 -DUSE_AVX2=1 -DUSE_AVX512=0 -mavx2 -mbmi -mbmi2 -mpopcnt
-avx512_FLAGS := -DVECTOR_BYTES=64 -DUSE_AVX2=0 -DUSE_AVX512=1 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mbmi \
-	-mbmi2 -mpopcnt -mprefer-vector-width=512
+portable_FLAGS := -DVECTOR_BYTES=16 -DUSE_X86=0
+wide_FLAGS := -DVECTOR_BYTES=64 -DUSE_X86=0 -Wno-psabi
+sse4_FLAGS := -DVECTOR_BYTES=16 -DUSE_X86=1 -msse4.2 -mpopcnt
+avx2_FLAGS := -DVECTOR_BYTES=32 -DUSE_X86=1 -mavx2 -mbmi -mbmi2 -mpopcnt
+avx512_FLAGS := -DVECTOR_BYTES=64 -DUSE_X86=1 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mbmi -mbmi2 -mpopcnt \
+	-mprefer-vector-width=512
 KERNEL_TUNING := $(if $(SANITIZE),-O1 -g1,-O3)
 # A column is read as vectors of more than one type.
 COMPILE_KERNEL = $(COMPILE) $(SIM_FLAGS) $(KERNEL_TUNING) -fno-strict-aliasing

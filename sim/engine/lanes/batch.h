@@ -1,10 +1,11 @@
 /* The column executor: a batch of one cell's trials, fought in step. Each register that differs between
- * trials is a column with a lane for each, and each open block has a mask of the lanes in which it runs. What
- * is fought and tallied matches the scalar executor, count for count. */
+ * trials now is a column with a lane for each, and each open block has a mask of the lanes in which it runs.
+ * What is fought and tallied matches the scalar executor, count for count. */
 #pragma once
 
 #include "engine/accounts.h"
 #include "engine/halt.h"
+#include "engine/lanes/hints.h"
 #include "engine/lanes/histogram.h"
 #include "engine/lanes/rolls.h"
 
@@ -14,7 +15,8 @@ typedef struct {
     Arena *arena;
     OddsIndexes *indexes;
     const struct Dealing **dealings; /* by the number of their odds, once first used */
-    const void **tables;             /* by LOOK_UP instruction, likewise */
+    const void **prepared;           /* by instruction, likewise: the tables of a LOOK_UP or a ROLL */
+    const Hint *hints;
     KnownValues hit_damage[2], overkill[2];
 } CellMemory;
 
@@ -26,8 +28,9 @@ static inline int program_width_index(const Program *program) {
 /* An open block, loop, call or phase. */
 typedef struct {
     const void *mask;
-    int64_t count;  /* of lanes in the mask */
-    void *own_mask; /* a column for this depth */
+    int64_t count;      /* of lanes in the mask */
+    void *own_mask;     /* a column for this depth */
+    Operand assumed[2]; /* registers whose value its test has shown, or NOWHERE */
     Frame frame;
 } Block;
 
@@ -37,7 +40,7 @@ typedef struct {
     int64_t left, harm; /* sums */
 } HitSums;
 
-enum { SPARE_COLUMNS = 4, KEPT_WORDS = MOST_LANES / LANE_GROUP + 2 };
+enum { ROLL_RESULTS = 3, SPARE_COLUMNS = 4, KEPT_WORDS = MOST_LANES / LANE_GROUP + 2 };
 
 typedef struct {
     const Kernels *kernels;
@@ -58,8 +61,13 @@ typedef struct {
     Histogram hit_damage[2], overkill[2];
     int first_side;
 
-    kt_amount *values; /* by operand: constants and shared registers */
-    void **columns;    /* by operand: NULL for those, and for NOWHERE */
+    /* By operand. One without a column has the same value in every lane of the open block. Where only a
+     * block's test says so, that block is its assumer, and its home still holds every lane's own. */
+    kt_amount *values;
+    void **columns;
+    void **homes; /* NULL for constants, shared registers and NOWHERE */
+    const Block **assumers;
+
     Block *blocks, *block;
     uint64_t path;
     size_t trials, lanes; /* at the start; the columns' length now */
@@ -87,7 +95,13 @@ static inline kt_amount batch_lane(const Batch *batch, Operand operand, size_t a
 }
 
 static inline void batch_calculate(const Batch *batch, void *out, Opcode opcode, Input a, Input b) {
-    batch->loops->calculate(batch->lanes, out, opcode, (const Input[]){a, b});
+    batch->loops->calculate[opcode](batch->lanes, out, a, b);
+}
+
+/* Gives how many lanes of the mask have that value, and puts them in `out`. */
+static inline int64_t batch_equal(const Batch *batch, void *out, const void *column, kt_amount value,
+                                  const void *mask) {
+    return batch->loops->narrow[DO_EQUAL](batch->lanes, out, (Input){column}, (Input){.value = value}, mask);
 }
 
 static inline void batch_fill(const Batch *batch, void *out, kt_amount value) {
@@ -106,6 +120,48 @@ static inline int64_t batch_sum(const Batch *batch, Operand operand, const void 
     return column ? batch->loops->sum(batch->lanes, column, mask) : batch->values[operand] * count;
 }
 
+/* The register has this value in every lane from now on. */
+static inline void register_put(Batch *batch, Operand operand, kt_amount value) {
+    batch->values[operand] = value;
+    batch->columns[operand] = NULL;
+    batch->assumers[operand] = NULL;
+}
+
+/* What it holds outside the open block too. */
+static inline Input register_in_all_lanes(const Batch *batch, Operand operand) {
+    return batch->assumers[operand] ? (Input){batch->homes[operand]} : batch_input(batch, operand);
+}
+
+/* Its column, for a kernel that writes every lane; or, filled in, for one that changes only some. NULL if it
+ * has no home. */
+static inline void *register_to_write(Batch *batch, Operand operand) {
+    batch->assumers[operand] = NULL;
+    return batch->columns[operand] = batch->homes[operand];
+}
+
+static inline void *register_to_change(Batch *batch, Operand operand) {
+    if (batch->columns[operand] || !batch->homes[operand]) return batch->columns[operand];
+    if (!batch->assumers[operand]) batch_fill(batch, batch->homes[operand], batch->values[operand]);
+    return register_to_write(batch, operand);
+}
+
+/* With the lanes of the one around it. */
+static inline Block *block_open(Batch *batch) {
+    Block *block = ++batch->block;
+    block->mask = block[-1].mask;
+    block->count = block[-1].count;
+    block->assumed[0] = block->assumed[1] = NOWHERE;
+    return block;
+}
+
+static inline const void **batch_prepared(const Batch *batch, const Instruction *instruction) {
+    CellMemory *memory = batch->memory;
+    if (!memory->prepared)
+        memory->prepared =
+            arena_alloc(memory->arena, (size_t)batch->program->instruction_count, sizeof(void *));
+    return &memory->prepared[instruction - batch->program->instructions];
+}
+
 /* columns.c: gives out columns for `trials` lanes, as a fight starts; packs finished lanes away if that pays.
  */
 void columns_start(Batch *batch, size_t trials);
@@ -114,13 +170,31 @@ void columns_thin(Batch *batch);
 /* control.c: runs the program, until every fight is over or it is halted. */
 void control_run(Batch *batch);
 
-/* choices.c */
-void choices_roll(Batch *batch, const Instruction *instruction);
-void choices_draw(Batch *batch, const Instruction *instruction);
-void choices_pick(Batch *batch, const Instruction *instruction);
+/* arithmetic.c. The last two open the IF's block, and give true, if it has any lanes. */
+void arithmetic_calculate(Batch *batch, const Instruction *instruction, Hint hint);
+void arithmetic_select(Batch *batch, const Instruction *instruction, Hint hint);
+void arithmetic_set(Batch *batch, const Instruction *instruction, Hint hint);
+void arithmetic_calculate_and_set(Batch *batch, const Instruction *instruction, Hint hint);
+bool arithmetic_open_if(Batch *batch, const Instruction *instruction);
+bool arithmetic_calculate_and_open_if(Batch *batch, const Instruction *instruction, Hint hint);
 
-/* strike.c: HIT, LAYERS, HIT_END, REGENERATE and RECHARGE. */
-void strike_change_pools(Batch *batch, const Instruction *instruction);
+/* functions.c. A table's values are set between the first two. */
+LaneTable lane_table_for(const Batch *batch, size_t count);
+void lane_table_finish(const Batch *batch, LaneTable *table);
+void functions_calculate(Batch *batch, const Instruction *instruction); /* SCALE, LOOK_UP and RATE */
+void functions_schedule(Batch *batch, const Instruction *instruction);
+void functions_find_condition(Batch *batch, const Instruction *instruction);
+void functions_pick(Batch *batch, const Instruction *instruction);
+
+/* choices.c */
+void choices_roll(Batch *batch, const Instruction *instruction, Hint hint);
+void choices_draw(Batch *batch, const Instruction *instruction);
+
+/* strike.c */
+void strike_set_out(Batch *batch, const Instruction *instruction);
+void strike_meet_layers(Batch *batch, const Instruction *instruction);
+void strike_end(Batch *batch, const Instruction *instruction);
+void strike_recover(Batch *batch, const Instruction *instruction); /* REGENERATE and RECHARGE */
 
 /* ending.c */
 void ending_judge(Batch *batch);

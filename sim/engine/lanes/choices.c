@@ -1,16 +1,21 @@
-/* Rolls, draws and picks of a target, in every lane. */
+/* Rolls and draws, in every lane. */
 #include "engine/lanes/batch.h"
 
 #include "dice.h"
 
+#include <string.h>
+
 /* Past this many, looking for each case's lanes costs more than taking the lanes one by one. */
 enum { MOST_CASES_IN_VECTORS = 24 };
+
+/* So few lanes do not repay the tables of cases that they may never meet. */
+enum { TOO_FEW_FOR_A_JOINT_TREE = 2 * LANE_GROUP };
 
 /* Turns a random word into a ROLL's results. */
 typedef struct Dealing {
     const OddsIndex *index;
-    EntryValues values;     /* if the index is small */
-    kt_amount *least_rolls; /* by branch */
+    LaneTable results[ROLL_RESULTS]; /* by entry, if the index is small */
+    kt_amount *least_rolls;          /* by branch */
 } Dealing;
 
 static void put_results(void *const *results, size_t width, size_t at, const Branch *branch,
@@ -34,14 +39,15 @@ static const Dealing *prepare(const Batch *batch, const Odds *odds) {
         dealing->least_rolls[i] = kt_branch_roll(&odds->branches[i], 0);
     if (!dealing->index->is_small) return dealing;
     const OddsTable *table = &dealing->index->table;
-    size_t bytes = lanes_padded(table->count) * batch->loops->width;
-    char *values = arena_alloc(memory->arena, ROLL_RESULTS, bytes);
-    dealing->values = (EntryValues){table->count, {values, values + bytes, values + 2 * bytes}};
+    void *values[ROLL_RESULTS];
+    for (int i = 0; i < ROLL_RESULTS; i++)
+        values[i] = (dealing->results[i] = lane_table_for(batch, table->count)).values;
     for (size_t at = 0; at < table->count; at++) {
         const Branch *branch = &odds->branches[table->entries[at].branch];
-        put_results(dealing->values.results, batch->loops->width, at, branch,
+        put_results(values, batch->loops->width, at, branch,
                     dice_total_of(dealing, branch, table->entries[at]));
     }
+    for (int i = 0; i < ROLL_RESULTS; i++) lane_table_finish(batch, &dealing->results[i]);
     return dealing;
 }
 
@@ -51,6 +57,60 @@ static const Dealing *dealing_of(const Batch *batch, const Odds *odds) {
         memory->dealings = arena_alloc(memory->arena, (size_t)batch->program->odds_count, sizeof(void *));
     if (!memory->dealings[odds->number]) memory->dealings[odds->number] = prepare(batch, odds);
     return memory->dealings[odds->number];
+}
+
+/* All the cases of a ROLL, for one search. */
+typedef struct {
+    const SearchTree *tree; /* NULL if they do not fit in one */
+    const OddsIndex **cases;
+    bool are_alike; /* in their results, so that those of the first serve all */
+    LaneTable results[ROLL_RESULTS];
+} JointDealing;
+
+static bool give_the_same(const Dealing *a, const Dealing *b, size_t width) {
+    size_t count = a->results[0].count;
+    bool are_same = count == b->results[0].count;
+    for (int i = 0; i < ROLL_RESULTS && are_same; i++)
+        are_same = memcmp(a->results[i].values, b->results[i].values, count * width) == 0;
+    return are_same;
+}
+
+static LaneTable joint_results(const Batch *batch, const Roll *roll, const SearchTree *tree, int result) {
+    LaneTable all = lane_table_for(batch, (size_t)1 << tree->depth);
+    size_t width = batch->loops->width, room = width << (tree->depth - tree->top);
+    for (int32_t i = 0; i < roll->case_count; i++) {
+        const LaneTable *own = &dealing_of(batch, &roll->cases[i])->results[result];
+        memcpy((char *)all.values + (size_t)i * room, own->values, own->count * width);
+    }
+    lane_table_finish(batch, &all);
+    return all;
+}
+
+static const JointDealing *prepare_jointly(const Batch *batch, const Roll *roll) {
+    CellMemory *memory = batch->memory;
+    JointDealing *joint = arena_alloc(memory->arena, 1, sizeof *joint);
+    joint->cases = arena_alloc(memory->arena, (size_t)roll->case_count, sizeof(void *));
+    for (int32_t i = 0; i < roll->case_count; i++)
+        joint->cases[i] = dealing_of(batch, &roll->cases[i])->index;
+    joint->tree = odds_joint_tree(memory->indexes, joint->cases, (size_t)roll->case_count);
+    if (!joint->tree) return joint;
+    const Dealing *first = dealing_of(batch, roll->cases);
+    joint->are_alike = true;
+    for (int32_t i = 1; i < roll->case_count && joint->are_alike; i++)
+        joint->are_alike = give_the_same(first, dealing_of(batch, &roll->cases[i]), batch->loops->width);
+    for (int i = 0; i < ROLL_RESULTS; i++)
+        joint->results[i] = joint->are_alike ? first->results[i] : joint_results(batch, roll, joint->tree, i);
+    return joint;
+}
+
+/* NULL where each case is to be rolled apart. A site's own tables are searched once for all its uses. */
+static const JointDealing *joint_dealing_of(const Batch *batch, const Instruction *instruction) {
+    const Roll *roll = instruction->detail;
+    if (roll->address.purpose == PURPOSE_SITE && 2 * batch->block->count < batch->going_on) return NULL;
+    const void **kept = batch_prepared(batch, instruction);
+    if (!*kept && batch->lanes > TOO_FEW_FOR_A_JOINT_TREE) *kept = prepare_jointly(batch, roll);
+    const JointDealing *joint = *kept;
+    return joint && joint->tree ? joint : NULL;
 }
 
 static uint32_t whole_word(const Batch *batch, size_t at, Address address) {
@@ -87,6 +147,26 @@ static void roll_lane_by_lane(const Batch *batch, const Rolling *rolling, const 
     }
 }
 
+static void spread(const Batch *batch, const Rolling *rolling, const LaneTable *results,
+                   const uint8_t *entries, const void *mask) {
+    for (int i = 0; i < ROLL_RESULTS; i++)
+        if (rolling->results[i])
+            batch->loops->spread_entries(batch->lanes, rolling->results[i], &results[i], entries, mask);
+}
+
+static void roll_jointly(const Batch *batch, const Rolling *rolling, const JointDealing *joint,
+                         const void *cases) {
+    const SearchTree *tree = joint->tree;
+    uint8_t *entries = batch->spare[0];
+    batch->loops->low_bytes(batch->lanes, entries, cases, (uint8_t)((1 << tree->top) - 1));
+    rolls_joint_entries(batch->rolls, rolling->address, tree, joint->cases, (size_t)rolling->roll->case_count,
+                        entries);
+    if (joint->are_alike)
+        batch->kernels->by_width[0]->low_bytes(batch->lanes, entries, entries,
+                                               (uint8_t)((1 << (tree->depth - tree->top)) - 1));
+    spread(batch, rolling, joint->results, entries, NULL);
+}
+
 /* With `merges`, the lanes outside the mask keep what they have. */
 static void roll_case(const Batch *batch, const Rolling *rolling, const Odds *odds, const void *mask,
                       bool merges) {
@@ -95,12 +175,11 @@ static void roll_case(const Batch *batch, const Rolling *rolling, const Odds *od
         roll_lane_by_lane(batch, rolling, mask);
         return;
     }
-    batch->loops->spread_entries(batch->lanes, rolling->results, &dealing->values,
-                                 rolls_entries(batch->rolls, rolling->address, dealing->index),
-                                 merges ? mask : NULL);
+    spread(batch, rolling, dealing->results, rolls_entries(batch->rolls, rolling->address, dealing->index),
+           merges ? mask : NULL);
 }
 
-void choices_roll(Batch *batch, const Instruction *instruction) {
+void choices_roll(Batch *batch, const Instruction *instruction, Hint hint) {
     const Operand *operands = instruction->operands;
     const Roll *roll = instruction->detail;
     const Block *block = batch->block;
@@ -108,16 +187,21 @@ void choices_roll(Batch *batch, const Instruction *instruction) {
                        .address =
                            address_of(&roll->address, batch->values[operands[ROLL_INDEX]], batch->path),
                        .which_case = operands[ROLL_CASE]};
-    for (int i = 0; i < ROLL_RESULTS; i++) rolling.results[i] = batch->columns[operands[i]];
+    for (int i = 0; i < ROLL_RESULTS; i++)
+        rolling.results[i] = hint.spent >> i & 1 ? NULL : register_to_write(batch, operands[i]);
     Input cases = batch_input(batch, operands[ROLL_CASE]);
+    bool has_few_cases = roll->case_count <= MOST_CASES_IN_VECTORS;
+    const JointDealing *joint = cases.column && has_few_cases ? joint_dealing_of(batch, instruction) : NULL;
     if (!cases.column) {
         roll_case(batch, &rolling, &roll->cases[cases.value], block->mask, false);
-    } else if (roll->case_count > MOST_CASES_IN_VECTORS) {
+    } else if (joint) {
+        roll_jointly(batch, &rolling, joint, cases.column);
+    } else if (!has_few_cases) {
         roll_lane_by_lane(batch, &rolling, block->mask);
     } else {
         int64_t done = 0;
         for (int32_t i = 0; done < block->count; i++) {
-            int64_t count = batch->loops->equal(batch->lanes, batch->spare[0], cases.column, i, block->mask);
+            int64_t count = batch_equal(batch, batch->spare[0], cases.column, i, block->mask);
             if (count > 0) roll_case(batch, &rolling, &roll->cases[i], batch->spare[0], done > 0);
             done += count;
         }
@@ -172,7 +256,7 @@ void choices_draw(Batch *batch, const Instruction *instruction) {
     const Operand *operands = instruction->operands;
     Address address = address_of(instruction->detail, batch->values[operands[DRAW_INDEX]], batch->path);
     int32_t cuts = instruction->operand_count - DRAW_CUTS;
-    void *out = batch->columns[operands[DRAW_RESULT]], *ranks = cuts ? batch->spare[0] : out;
+    void *out = register_to_write(batch, operands[DRAW_RESULT]), *ranks = cuts ? batch->spare[0] : out;
     bool is_narrow = instruction->jump <= UINT16_MAX;
     (is_narrow ? rank_in_vectors : rank_lane_by_lane)(batch, instruction, address, ranks);
     for (int32_t cut = 0; cut < cuts; cut++) {
@@ -181,16 +265,4 @@ void choices_draw(Batch *batch, const Instruction *instruction) {
         batch_calculate(batch, out, DO_ADD, cut ? (Input){out} : (Input){.value = cuts},
                         (Input){batch->spare[1]});
     }
-}
-
-void choices_pick(Batch *batch, const Instruction *instruction) {
-    const Operand *operands = instruction->operands;
-    kt_targeting targeting = (kt_targeting)instruction->jump;
-    ChoiceColumns choice = {batch->columns[operands[PICK_CHOICE]], batch->spare[0], batch->spare[1]};
-    if (targeting == KT_TARGET_RANDOM)
-        batch_calculate(batch, choice.countdown, DO_COPY, batch_input(batch, operands[PICK_RANK]),
-                        (Input){0});
-    for (int32_t at = PICK_CANDIDATES; at < instruction->operand_count; at += 2)
-        batch->loops->consider_target(batch->lanes, choice, targeting, (at - PICK_CANDIDATES) / 2,
-                                      batch_input(batch, operands[at]), batch_input(batch, operands[at + 1]));
 }

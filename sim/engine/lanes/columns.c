@@ -43,13 +43,15 @@ static void start_registers(Batch *batch, Allotter *allotter) {
     batch->values =
         (kt_amount *)arena_alloc(&batch->arena, operands, sizeof(kt_amount)) + program->constant_count;
     batch->columns = (void **)arena_alloc(&batch->arena, operands, sizeof(void *)) + program->constant_count;
+    batch->homes = (void **)arena_alloc(&batch->arena, operands, sizeof(void *)) + program->constant_count;
+    batch->assumers =
+        (const Block **)arena_alloc(&batch->arena, operands, sizeof(void *)) + program->constant_count;
     for (int32_t i = 0; i < program->constant_count; i++) batch->values[-1 - i] = program->constants[i];
     for (int32_t i = NOWHERE + 1; i < program->register_count; i++) {
         const Register *described = &program->registers[i];
         batch->values[i] = described->first;
         if (described->kind != REGISTER_SHARED && described->kind != REGISTER_LUCK)
-            batch->columns[i] = allot(allotter);
-        if (described->kind == REGISTER_STATE) batch_fill(batch, batch->columns[i], described->first);
+            batch->homes[i] = allot(allotter);
     }
 }
 
@@ -79,17 +81,14 @@ void columns_thin(Batch *batch) {
     size_t lanes = batch->lanes, count = (size_t)batch->going_on;
     bool draws_next = batch->values[program->round] % WORDS_PER_CALL == 0 && rolls_are_own(batch->rolls);
     if (lanes_padded(count) * 10 > lanes * (draws_next ? 9 : 7)) return;
-    uint64_t kept[KEPT_WORDS] = {0};
+    uint64_t kept[KEPT_WORDS];
     batch->loops->nonzero_bits(lanes, kept, batch->fighting);
-    Packing packing;
-    packing.bits = kept;
-    packing.is_planned = false;
+    kept[lanes / LANE_GROUP] = kept[lanes / LANE_GROUP + 1] = 0;
+    const Packing *packing = rolls_keep(batch->rolls, kept, count);
     set_fighting(batch, count);
     for (int32_t i = 0; i < program->register_count; i++) {
-        if (program->registers[i].kind != REGISTER_STATE) continue;
-        batch->kernels->pack_again(lanes, batch->columns[i], batch->columns[i], batch->loops->width,
-                                   &packing);
+        if (!batch->columns[i] || program->registers[i].kind != REGISTER_STATE) continue;
+        batch->kernels->pack_as_planned(packing, batch->columns[i], batch->columns[i], batch->loops->width);
         clear_padding(batch, batch->columns[i], count);
     }
-    rolls_keep(batch->rolls, kept, count);
 }

@@ -1,7 +1,8 @@
 /* Counts columns of damage into a tally's bins.
  *
- * Values above 0 are packed into a buffer and counted when it fills. Most cells deal only a few different
- * amounts, and comparing whole vectors with each amount seen so far beats one increment a value. */
+ * Most cells deal only small amounts, or only a few different ones, and counting those in whole vectors beats
+ * one increment a value. A short or sparse column is first packed into a buffer, to be counted when it fills.
+ */
 #pragma once
 
 #include "engine/kernel/kernel.h"
@@ -12,7 +13,8 @@ enum { MOST_KNOWN_VALUES = 64 };
 /* What one cell's histogram has learned. Start from zero. */
 typedef struct {
     size_t count;
-    uint64_t seen;     /* values, in all */
+    uint64_t seen;     /* values that were counted one by one */
+    bool is_wide;      /* some are too great for a byte */
     bool is_scattered; /* there are too many to compare with */
     kt_amount values[MOST_KNOWN_VALUES];
 } KnownValues;
@@ -27,7 +29,11 @@ typedef struct {
     size_t buffered;
 } Histogram;
 
-enum { HISTOGRAM_BUFFER_BYTES = (MOST_LANES + 2 * LANE_GROUP) * sizeof(kt_amount) };
+enum {
+    FULL_BUFFER = 2048,
+    MOST_BUFFERED = FULL_BUFFER + MOST_LANES,
+    HISTOGRAM_BUFFER_BYTES = (MOST_BUFFERED + 2 * LANE_GROUP) * sizeof(kt_amount)
+};
 
 /* Counts `events` values: those in the column that are not 0, and 0 for the rest. A NULL column is all 0. */
 void histogram_add(Histogram *histogram, size_t lanes, const void *values, int64_t events);

@@ -40,12 +40,12 @@ struct Rolls {
     size_t site_count;
 
     Lineup batch, own, *frame;
-    Slot shared_entries[ENTRY_SLOTS], own_entries;
+    Slot entry_slots[ENTRY_SLOTS], own_entries;
 
-    size_t count;                              /* of lanes in play */
-    bool is_thinned;                           /* they are fewer than the frame's */
-    uint64_t in_play[MOST_LANES / LANE_GROUP]; /* a bit for each of the frame's lanes */
-    Packing packing;
+    size_t count;    /* of lanes in play */
+    bool is_thinned; /* they are fewer than the frame's */
+    Packing packing; /* from the frame's lanes to those */
+    Packing last_step;
     bool knows_offsets;
     uint16_t *offsets, *words, *ties; /* the first two are packed to the lanes in play */
     uint8_t *entries;
@@ -54,7 +54,7 @@ struct Rolls {
 Rolls *rolls_create(const Kernels *kernels) {
     Rolls *rolls = memory_zeroed(1, sizeof *rolls);
     rolls->kernels = kernels;
-    rolls->packing.bits = rolls->in_play;
+    packing_tables_prepare();
     uint16_t **columns[] = {&rolls->batch.offsets, &rolls->own.offsets, &rolls->offsets, &rolls->words,
                             &rolls->ties};
     for (size_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = memory_aligned(COLUMN, sizeof(uint16_t));
@@ -68,7 +68,7 @@ void rolls_free(Rolls *rolls) {
         free(rolls->batch.blocks[i].column);
         free(rolls->own.blocks[i].column);
     }
-    for (size_t i = 0; i < ENTRY_SLOTS; i++) free(rolls->shared_entries[i].column);
+    for (size_t i = 0; i < ENTRY_SLOTS; i++) free(rolls->entry_slots[i].column);
     void *columns[] = {rolls->own_entries.column,
                        rolls->batch.offsets,
                        rolls->own.offsets,
@@ -92,8 +92,6 @@ static void put_all_in_play(Rolls *rolls, Lineup *frame, size_t count) {
     rolls->frame = frame;
     rolls->count = count;
     rolls->is_thinned = rolls->knows_offsets = false;
-    for (size_t group = 0; group < frame->lanes / LANE_GROUP; group++) rolls->in_play[group] = UINT64_MAX;
-    if (count % LANE_GROUP) rolls->in_play[count / LANE_GROUP] >>= LANE_GROUP - count % LANE_GROUP;
 }
 
 size_t rolls_trial_count(const Rolls *rolls) { return rolls->trial_count; }
@@ -106,11 +104,14 @@ void rolls_begin_fight(Rolls *rolls, uint64_t seed, const Program *program) {
     put_all_in_play(rolls, &rolls->batch, rolls->trial_count);
 }
 
-void rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count) {
-    rolls->kernels->thin_out(rolls->frame->lanes, rolls->in_play, kept);
+const Packing *rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count) {
+    Packing *step = rolls->is_thinned ? &rolls->last_step : &rolls->packing;
+    rolls->kernels->plan_packing(lanes_padded(rolls->count), step, kept);
+    if (rolls->is_thinned) rolls->kernels->thin_out(&rolls->packing, kept);
     rolls->count = kept_count;
     rolls->is_thinned = true;
-    rolls->knows_offsets = rolls->packing.is_planned = false;
+    rolls->knows_offsets = false;
+    return step;
 }
 
 static bool in_shared_frame(const Rolls *rolls) { return rolls->is_shared && rolls->frame == &rolls->batch; }
@@ -120,8 +121,8 @@ bool rolls_are_own(const Rolls *rolls) {
 }
 
 static void start_own_frame(Rolls *rolls) {
-    rolls->kernels->pack(rolls->frame->lanes, rolls->own.offsets, rolls->frame->offsets, sizeof(uint16_t),
-                         rolls->in_play);
+    rolls->kernels->pack_as_planned(&rolls->packing, rolls->own.offsets, rolls->frame->offsets,
+                                    sizeof(uint16_t));
     rolls->own.number = ++rolls->frames_made;
     rolls->own.lanes = lanes_padded(rolls->count);
     put_all_in_play(rolls, &rolls->own, rolls->count);
@@ -181,28 +182,31 @@ static void choose_frame(Rolls *rolls, Address address) {
 static const uint16_t *frame_words(Rolls *rolls, Address address) {
     Slot wanted;
     Slot *slot = block_slot(rolls, address, &wanted);
+    size_t stride = rolls->frame->lanes + LANE_GROUP;
     if (!slot_holds(slot, wanted)) {
         uint32_t counter[4];
         kt_luck_counter(rolls->first_trial, address, counter);
         slot_claim(slot, wanted, sizeof(uint16_t) * WORDS_PER_CALL * COLUMN);
-        rolls->kernels->draw(rolls->frame->lanes, slot->column, COLUMN, rolls->frame->offsets, counter,
+        rolls->kernels->draw(rolls->frame->lanes, slot->column, stride, rolls->frame->offsets, counter,
                              rolls->seed);
     }
-    return (const uint16_t *)slot->column + address.index % WORDS_PER_CALL * COLUMN;
+    return (const uint16_t *)slot->column + address.index % WORDS_PER_CALL * stride;
 }
 
 static const uint8_t *frame_entries(Rolls *rolls, Address address, const OddsIndex *table) {
     Slot wanted = {rolls->frame->number, address.index, stream_of(address), table},
          *slot = &rolls->own_entries;
-    if (in_shared_frame(rolls))
-        slot = &rolls->shared_entries[(place_of(rolls, address, address.index) + table->number * 157) %
-                                      ENTRY_SLOTS];
+    /* A site is met several times in a round: for each target, and for each pass of a rolled turn order. */
+    if (in_shared_frame(rolls) || address.purpose == PURPOSE_SITE) {
+        size_t place = place_of(rolls, address, in_shared_frame(rolls) ? address.index : 0);
+        slot = &rolls->entry_slots[(place + table->number * 157) % ENTRY_SLOTS];
+    }
     if (slot_holds(slot, wanted)) return slot->column;
 
     slot_claim(slot, wanted, COLUMN);
     uint8_t *entries = slot->column;
     size_t tie_count = rolls->kernels->find_entries(rolls->frame->lanes, entries, frame_words(rolls, address),
-                                                    table, rolls->ties);
+                                                    &table->tree, rolls->ties);
     for (size_t i = 0; i < tie_count; i++) {
         uint64_t trial = rolls->first_trial + rolls->frame->offsets[rolls->ties[i]];
         entries[rolls->ties[i]] =
@@ -213,7 +217,7 @@ static const uint8_t *frame_entries(Rolls *rolls, Address address, const OddsInd
 
 static const void *packed(Rolls *rolls, void *out, const void *column, size_t width) {
     if (!rolls->is_thinned) return column;
-    rolls->kernels->pack_again(rolls->frame->lanes, out, column, width, &rolls->packing);
+    rolls->kernels->pack_as_planned(&rolls->packing, out, column, width);
     return out;
 }
 
@@ -230,6 +234,20 @@ const uint8_t *rolls_entries(Rolls *rolls, Address address, const OddsIndex *tab
     /* The spare lanes are looked up too, so they must not keep the entries of a longer table. */
     if (rolls->is_thinned) memset(rolls->entries + rolls->count, 0, LANE_GROUP);
     return entries;
+}
+
+void rolls_joint_entries(Rolls *rolls, Address address, const SearchTree *tree, const OddsIndex *const *cases,
+                         size_t case_count, uint8_t *entries) {
+    const uint16_t *words = rolls_high_halves(rolls, address);
+    size_t tie_count =
+        rolls->kernels->find_entries(lanes_padded(rolls->count), entries, words, tree, rolls->ties);
+    int levels = tree->depth - tree->top;
+    for (size_t i = 0; i < tie_count; i++) {
+        size_t at = rolls->ties[i], which = entries[at] >> levels;
+        if (at >= rolls->count || which >= case_count) continue;
+        uint32_t word = kt_luck_word(rolls->seed, rolls_trial(rolls, at), address);
+        entries[at] = (uint8_t)((which << levels) + odds_table_find(&cases[which]->table, word));
+    }
 }
 
 size_t rolls_offset(Rolls *rolls, size_t at) {

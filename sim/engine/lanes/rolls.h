@@ -18,8 +18,8 @@ void rolls_begin_batch(Rolls *rolls, uint64_t first_trial, size_t trial_count, b
 void rolls_begin_fight(Rolls *rolls, uint64_t seed, const Program *program);
 size_t rolls_trial_count(const Rolls *rolls); /* of the batch */
 
-/* Drops the lanes whose bit is clear; `kept` has a word to spare. */
-void rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count);
+/* Drops the lanes whose bit is clear; `kept` has a word to spare. Gives the plan for doing so to a column. */
+const Packing *rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count);
 
 /* Whether the next new block of words would be drawn for just the lanes in play. */
 bool rolls_are_own(const Rolls *rolls);
@@ -27,6 +27,10 @@ bool rolls_are_own(const Rolls *rolls);
 /* Each gives a column for the lanes in play, which lasts until the next call. */
 const uint16_t *rolls_high_halves(Rolls *rolls, Address address);
 const uint8_t *rolls_entries(Rolls *rolls, Address address, const OddsIndex *table); /* of a small table */
+
+/* `entries` starts with each lane's table among the tree's `cases`, and ends with its entry in the tree. */
+void rolls_joint_entries(Rolls *rolls, Address address, const SearchTree *tree, const OddsIndex *const *cases,
+                         size_t case_count, uint8_t *entries);
 
 size_t rolls_offset(Rolls *rolls, size_t at); /* of that lane's trial, from the batch's first */
 uint64_t rolls_trial(Rolls *rolls, size_t at);
