@@ -15,21 +15,23 @@ enum { MOST_DECIMALS = 18 };
 
 static Number inexact(double value) { return (Number){.real = value}; }
 
+static uint64_t narrow_common_divisor(uint64_t a, uint64_t b) {
+    while (b) {
+        uint64_t rest = a % b;
+        a = b, b = rest;
+    }
+    return a;
+}
+
 static UnsignedWide common_divisor(UnsignedWide a, UnsignedWide b) {
     while (b && (a | b) > UINT64_MAX) {
         UnsignedWide rest = a % b;
         a = b, b = rest;
     }
-    if (!b) return a;
-    uint64_t x = (uint64_t)a, y = (uint64_t)b;
-    while (y) {
-        uint64_t rest = x % y;
-        x = y, y = rest;
-    }
-    return x;
+    return b ? narrow_common_divisor((uint64_t)a, (uint64_t)b) : a;
 }
 
-static Number reduce(Wide num, Wide den) {
+static Number reduce_wide(Wide num, Wide den) {
     if (den == 0) return inexact(NAN);
     if (den < 0) num = -num, den = -den;
     if (den > 1) {
@@ -38,6 +40,15 @@ static Number reduce(Wide num, Wide den) {
     }
     if (num > INT64_MAX || num < -INT64_MAX || den > INT64_MAX) return inexact((double)num / (double)den);
     return (Number){(int64_t)num, (int64_t)den};
+}
+
+/* Most results are whole, or small enough for the processor's own division. */
+static inline Number reduce(Wide num, Wide den) {
+    if (num > INT64_MAX || num < -INT64_MAX || den < 1 || den > INT64_MAX) return reduce_wide(num, den);
+    Number number = {(int64_t)num, (int64_t)den};
+    if (number.den == 1) return number;
+    int64_t divisor = (int64_t)narrow_common_divisor((uint64_t)imaxabs(number.num), (uint64_t)number.den);
+    return divisor > 1 ? (Number){number.num / divisor, number.den / divisor} : number;
 }
 
 Number number_from_int(int64_t value) { return reduce(value, 1); }

@@ -195,13 +195,18 @@ void tally_note_cell(Tally *tally, const Cell *cell) {
             tally->facts.builds[side][m] = cell->builds[side][m];
 }
 
-size_t tally_next_count(const Tally *tally, const TallyLayout *layout, size_t index) {
-    enum { RUN = 128 };
+size_t tally_skip_zeros(const Tally *tally, const TallyLayout *layout, size_t index) {
+    enum { STEP = 4, RUN = 128 };
     static const uint64_t ZEROS[RUN];
-    while (index < layout->count_total && tally->counts[index] == 0) {
-        bool starts_run = index % RUN == 0 && index + RUN <= layout->count_total;
-        index += starts_run && memcmp(tally->counts + index, ZEROS, sizeof ZEROS) == 0 ? RUN : 1;
+    const uint64_t *counts = tally->counts;
+    size_t end = layout->count_total;
+    for (size_t first = index; index + STEP <= end;) {
+        if (counts[index] | counts[index + 1] | counts[index + 2] | counts[index + 3]) break;
+        index += STEP;
+        if (index - first != RUN) continue;
+        while (index + RUN <= end && memcmp(counts + index, ZEROS, sizeof ZEROS) == 0) index += RUN;
     }
+    while (index < end && counts[index] == 0) index++;
     return index;
 }
 

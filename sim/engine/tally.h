@@ -160,7 +160,11 @@ void tally_make_exact(Tally *tally, const TallyLayout *layout); /* with `expecte
 void tally_note_cell(Tally *tally, const Cell *cell);
 
 /* The first count from `index` on that is not 0, or count_total. A fine tick leaves most kill rounds at 0. */
-size_t tally_next_count(const Tally *tally, const TallyLayout *layout, size_t index);
+size_t tally_skip_zeros(const Tally *tally, const TallyLayout *layout, size_t index);
+static inline size_t tally_next_count(const Tally *tally, const TallyLayout *layout, size_t index) {
+    return index >= layout->count_total || tally->counts[index] ? index
+                                                                : tally_skip_zeros(tally, layout, index);
+}
 
 /* Appends a compact, byte-order-free form. */
 void tally_encode(const Tally *tally, const TallyLayout *layout, Text *out);

@@ -15,7 +15,7 @@ enum { LONGEST_VARINT = 19 };
 /* Numbers gather here on their way to the Text, which is slow to take a few bytes at a time. */
 typedef struct {
     Text *out;
-    size_t length;
+    size_t length, passed; /* the latter counts entries */
     uint8_t bytes[512];
 } Writer;
 
@@ -24,10 +24,18 @@ static void flush(Writer *writer) {
     writer->length = 0;
 }
 
-static void put(Writer *writer, WideBits value) {
+static void put_any(Writer *writer, WideBits value) {
     if (writer->length + LONGEST_VARINT > sizeof writer->bytes) flush(writer);
     for (; value >= 0x80; value >>= 7) writer->bytes[writer->length++] = (uint8_t)(value | 0x80);
     writer->bytes[writer->length++] = (uint8_t)value;
+}
+
+/* Most numbers take one byte. */
+static inline void put(Writer *writer, WideBits value) {
+    if (value < 0x80 && writer->length < sizeof writer->bytes)
+        writer->bytes[writer->length++] = (uint8_t)value;
+    else
+        put_any(writer, value);
 }
 
 static uint64_t bits_of(double value) {
@@ -42,11 +50,26 @@ static double double_of(uint64_t bits) {
     return value;
 }
 
-static WideBits entry_bits(const Tally *tally, const TallyLayout *layout, size_t index) {
-    if (tally->is_exact) return bits_of(tally->expected[index]);
-    WideSum value = index < layout->count_total ? (int64_t)tally->counts[index]
-                                                : tally->sums[index - layout->count_total];
-    return value < 0 ? ~((WideBits)value << 1) : (WideBits)value << 1;
+static WideBits zigzag(WideSum value) { return value < 0 ? ~((WideBits)value << 1) : (WideBits)value << 1; }
+
+static inline void put_entry(Writer *writer, size_t index, WideBits bits) {
+    if (bits == 0) return;
+    put(writer, index + 1 - writer->passed);
+    put(writer, bits);
+    writer->passed = index + 1;
+}
+
+static void put_entries(Writer *writer, const Tally *tally, const TallyLayout *layout) {
+    size_t counts = layout->count_total;
+    if (tally->is_exact) {
+        for (size_t i = 0; i < counts + layout->sum_total; i++)
+            put_entry(writer, i, bits_of(tally->expected[i]));
+        return;
+    }
+    for (size_t i = tally_next_count(tally, layout, 0); i < counts;
+         i = tally_next_count(tally, layout, i + 1))
+        put_entry(writer, i, zigzag((int64_t)tally->counts[i]));
+    for (size_t i = 0; i < layout->sum_total; i++) put_entry(writer, counts + i, zigzag(tally->sums[i]));
 }
 
 void tally_encode(const Tally *tally, const TallyLayout *layout, Text *out) {
@@ -59,14 +82,7 @@ void tally_encode(const Tally *tally, const TallyLayout *layout, Text *out) {
         put(&writer, (uint32_t)tally->facts.members[side]);
         for (int32_t m = 0; m < tally->facts.members[side]; m++) put(&writer, tally->facts.builds[side][m]);
     }
-    for (size_t index = 0, passed = 0; index < layout->count_total + layout->sum_total; index++) {
-        if (!tally->is_exact) index = tally_next_count(tally, layout, index);
-        WideBits bits = entry_bits(tally, layout, index);
-        if (bits == 0) continue;
-        put(&writer, index + 1 - passed);
-        put(&writer, bits);
-        passed = index + 1;
-    }
+    put_entries(&writer, tally, layout);
     put(&writer, 0);
     flush(&writer);
 }
@@ -77,7 +93,7 @@ typedef struct {
 } Reader;
 
 /* Gives 0, and marks the reader, if the number is cut off or above `most`. */
-static WideBits take(Reader *reader, WideBits most) {
+static WideBits take_any(Reader *reader, WideBits most) {
     WideBits value = 0;
     for (int shift = 0; shift < 128 && reader->at < reader->end; shift += 7) {
         uint8_t byte = *reader->at++;
@@ -88,6 +104,11 @@ static WideBits take(Reader *reader, WideBits most) {
     }
     reader->failed = true;
     return 0;
+}
+
+static inline WideBits take(Reader *reader, WideBits most) {
+    bool is_one_byte = reader->at < reader->end && *reader->at < 0x80 && *reader->at <= most;
+    return is_one_byte ? *reader->at++ : take_any(reader, most);
 }
 
 static CellFacts take_facts(Reader *reader, const TallyLayout *layout) {

@@ -51,3 +51,18 @@ Test(tally, a_ledger_that_is_off_by_one_does_not_balance) {
     cr_assert_not(tally_ledger_balances(&tally, &layout));
     tally_free(&tally);
 }
+
+Test(tally, the_next_count_is_found_past_any_number_of_zeros) {
+    enum { COUNTS = 530 };
+    uint64_t counts[COUNTS] = {0};
+    const TallyLayout layout = {.count_total = COUNTS};
+    const Tally tally = {.counts = counts};
+    size_t misses = 0;
+    for (size_t place = 0; place < COUNTS; place++) {
+        counts[place] = 1;
+        for (size_t from = 0; from <= COUNTS; from++)
+            misses += tally_next_count(&tally, &layout, from) != (from <= place ? place : COUNTS);
+        counts[place] = 0;
+    }
+    cr_assert_eq(misses, 0);
+}

@@ -34,17 +34,35 @@ bool read_formula_value(CellCompiler *compiler, Actor *self, const Formula *form
            evaluator_blame(evaluator, formula);
 }
 
-bool read_value(CellCompiler *compiler, Actor *self, int32_t slot, Value *value) {
+/* Most values are constants, and a sweep of small cells spends much of its time reading them. */
+static inline const Value *read_constant(Evaluator *evaluator, int32_t slot) {
+    const Formula *formula = evaluator->settings[slot].formula;
+    if (!formula || formula->root) return NULL;
+    evaluator->given = formula->is_given ? formula : NULL;
+    evaluator->axes_read |= formula->axis_bit;
+    if (!evaluator->call) evaluator->live_work = 0;
+    return &formula->constant;
+}
+
+static bool work_out_value(CellCompiler *compiler, Actor *self, int32_t slot, Value *value) {
     const Formula *formula = evaluator_formula(&compiler->evaluator, slot);
     compiler->evaluator.given = NULL;
     return formula ? read_formula_value(compiler, self, formula, value)
                    : evaluate_slot(&compiler->evaluator, self, slot, value);
 }
 
+bool read_value(CellCompiler *compiler, Actor *self, int32_t slot, Value *value) {
+    const Value *constant = read_constant(&compiler->evaluator, slot);
+    if (constant) *value = *constant;
+    return constant || work_out_value(compiler, self, slot, value);
+}
+
 bool read_index(CellCompiler *compiler, Actor *self, int32_t slot, int32_t *index) {
-    Value value;
-    if (!read_value(compiler, self, slot, &value)) return false;
-    *index = value.type == VALUE_NUMBER ? (int32_t)value.number.num : value.index;
+    Value worked_out;
+    const Value *value = read_constant(&compiler->evaluator, slot);
+    if (!value && !work_out_value(compiler, self, slot, &worked_out)) return false;
+    if (!value) value = &worked_out;
+    *index = value->type == VALUE_NUMBER ? (int32_t)value->number.num : value->index;
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "model/formula/live.h"
 #include "model/formula/operations.h"
 
-static bool find_party(Evaluator *evaluator, const Expr *expr, Actor **actor) {
+static bool find_any_party(Evaluator *evaluator, const Expr *expr, Actor **actor) {
     Actor *self = evaluator->call->self;
     switch (expr->party) {
     case PARTY_SELF: *actor = self; return true;
@@ -29,6 +29,11 @@ static bool find_party(Evaluator *evaluator, const Expr *expr, Actor **actor) {
             "\nAn ability's `if` and `cost` are read before it picks a target: test the target in its "
             "`where`. A step has a target if its ability or trigger has one, or with `to: all_foes`.");
     return false;
+}
+
+static inline bool find_party(Evaluator *evaluator, const Expr *expr, Actor **actor) {
+    *actor = evaluator->call->self;
+    return expr->party == PARTY_SELF || find_any_party(evaluator, expr, actor);
 }
 
 /* A field of an entry, either of which may still be a live choice. */
@@ -63,8 +68,10 @@ static bool evaluate_field(Evaluator *evaluator, const Expr *expr, Value *value)
         !find_party(evaluator, expr, &lookup.actor) ||
         (expr->index < 0 && !evaluate_expression(evaluator, expr->operands[1], &lookup.key)))
         return false;
-    return live_map(evaluator, lookup.entry, look_up_entry, &lookup, value) ||
-           (!evaluator->error->has_place && blame_part(evaluator, expr));
+    bool is_plain = lookup.entry.type == VALUE_NAME && lookup.entry.names->table && expr->index >= 0;
+    bool is_found = is_plain ? look_up_key(evaluator, &lookup, lookup.key, value)
+                             : live_map(evaluator, lookup.entry, look_up_entry, &lookup, value);
+    return is_found || (!evaluator->error->has_place && blame_part(evaluator, expr));
 }
 
 static bool evaluate_in_fight(Evaluator *evaluator, const Expr *expr, Value *value) {
