@@ -106,7 +106,8 @@ kt_question kt_fight_question(const kt_fight *fight);
 
 /* `action` indexes the question's actions, and `target` is a member. -1 leaves either to the rules, which
  * also pick the target whenever the chosen one is not one that the action may have. An ability that is not
- * ready loses the turn, with a KT_EVENT_NOT_READY. */
+ * ready is refused, and the fight waits on. Only where dice decide that is the turn lost, with a
+ * KT_EVENT_NOT_READY. */
 const char *kt_fight_choose(kt_fight *fight, int32_t action, int32_t target);
 
 /* Reading -------------------------------------------------------------------------------------------------

@@ -31,8 +31,9 @@ struct kt_fight {
     OddsTables tables;   /* the program's */
     kt_listener *listener;
     void *context;
-    uint64_t most_steps; /* in one kt_fight_step: a program that takes more is taken to be endless */
-    kt_amount memory[];  /* the machine's, and then `is_controlled` */
+    uint64_t most_steps;     /* in one kt_fight_step: a program that takes more is taken to be endless */
+    kt_amount *spare_memory; /* as large as the machine's, to try a choice in */
+    kt_amount memory[];      /* the machine's, `is_controlled`, and the spare */
 };
 
 static const uint64_t TRIAL_COUNT = UINT64_C(1) << 48;

@@ -2,6 +2,7 @@
 #include "library.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* More than a round of 32 a side, all with 1,000 shots that strike every foe. */
 static const uint64_t MOST_STEPS = UINT64_C(1) << 32;
@@ -18,13 +19,15 @@ static void pass_on(void *context, const kt_event *event) {
 
 kt_fight *kt_fight_create(const kt_program *program) {
     size_t machine_bytes = kt_machine_bytes(program);
-    kt_fight *fight =
-        calloc(1, sizeof *fight + machine_bytes + (size_t)program->fighter_count * sizeof(bool));
+    size_t state_bytes = machine_bytes + (size_t)program->fighter_count * sizeof(bool);
+    size_t state_words = state_bytes / sizeof(kt_amount) + 1;
+    kt_fight *fight = calloc(1, sizeof *fight + state_words * sizeof(kt_amount) + machine_bytes);
     if (!fight) return NULL;
     kt_machine_init(&fight->machine, program, fight->memory);
     fight->machine.guard = guard;
     fight->machine.context = fight;
     fight->is_controlled = (bool *)((char *)fight->memory + machine_bytes);
+    fight->spare_memory = fight->memory + state_words;
     fight->tables = loaded_program(program)->tables;
     fight->most_steps = MOST_STEPS;
     return fight;
@@ -113,11 +116,57 @@ kt_question kt_fight_question(const kt_fight *fight) {
     }
 }
 
+/* A choice, tried on a copy of the machine until its ability proves ready or not. */
+typedef struct {
+    Machine machine;
+    uint64_t most_steps;
+    bool is_settled;
+    const char *hindrance;
+} Rehearsal;
+
+static bool guard_rehearsal(void *context) {
+    const Rehearsal *rehearsal = context;
+    return !rehearsal->is_settled && rehearsal->machine.steps < rehearsal->most_steps &&
+           kt_machine_may_go_on(&rehearsal->machine);
+}
+
+static void watch_rehearsal(void *context, const kt_event *event) {
+    static const char *const HINDRANCES[] = {[KT_NO_USE_LEFT] = "that ability has no use left",
+                                             [KT_COOLING_DOWN] = "that ability is cooling down",
+                                             [KT_CONDITION_FAILS] = "that ability's condition does not hold",
+                                             [KT_CANNOT_PAY] = "that ability costs more than is left",
+                                             [KT_NO_TARGET] = "that ability has no target"};
+    Rehearsal *rehearsal = context;
+    if (rehearsal->is_settled || event->kind == KT_EVENT_READ || event->kind == KT_EVENT_RUNS_SHORT) return;
+    rehearsal->is_settled = true;
+    if (event->kind == KT_EVENT_NOT_READY && is_within(event->subject, KT_NO_USE_LEFT, KT_NO_TARGET))
+        rehearsal->hindrance = HINDRANCES[event->subject];
+}
+
+/* NULL too where a roll comes first, since a refusal would let the game roll until it liked the dice. */
+static const char *find_hindrance(const kt_fight *fight, int32_t action, int32_t target) {
+    const Program *program = fight->machine.program;
+    Rehearsal rehearsal = {.machine = fight->machine, .most_steps = fight->most_steps};
+    Machine *machine = &rehearsal.machine;
+    memcpy(fight->spare_memory, fight->memory, kt_machine_bytes(program));
+    machine->values = fight->spare_memory + program->constant_count;
+    machine->frames = (Frame *)(machine->values + program->register_count);
+    machine->steps = 0;
+    machine->guard = guard_rehearsal;
+    machine->listener = watch_rehearsal;
+    machine->context = &rehearsal;
+    kt_machine_choose(machine, action, target);
+    kt_machine_run(machine);
+    return rehearsal.hindrance;
+}
+
 const char *kt_fight_choose(kt_fight *fight, int32_t action, int32_t target) {
     if (!waits_for_choice(fight)) return "the fight is not waiting for a choice";
     if (!is_within(action, -1, kt_fight_question(fight).action_count - 1))
         return "the member has no such action";
     if (target != -1 && !fighter_of(fight, target)) return "the target is not a member";
+    const char *hindrance = action < 0 ? NULL : find_hindrance(fight, action, target);
+    if (hindrance) return hindrance;
     kt_machine_choose(&fight->machine, action, target);
     fight->course.is_waiting = false;
     return NULL;

@@ -18,7 +18,6 @@ typedef struct {
     kt_program *program;
     kt_fight *fight;
     uint64_t random;
-    int32_t commanded; /* the member whose action the player has just chosen, or -1 */
 } Game;
 
 static int32_t roll_die(void *context, int32_t sides) {
@@ -50,9 +49,6 @@ static void tell(void *context, const kt_event *event) {
     case KT_EVENT_USE:
         if (event->deed > 0) printf("  %s uses %s\n", member, name_in(game, KT_DEEDS, event->deed));
         break;
-    case KT_EVENT_NOT_READY:
-        if (event->member == game->commanded) printf("  %s cannot do that now, and loses the turn\n", member);
-        break;
     case KT_EVENT_AIM: printf("  %s attacks %s\n", member, target); break;
     case KT_EVENT_MISS: puts("    and misses"); break;
     case KT_EVENT_HIT:
@@ -76,7 +72,6 @@ static void ask_player(Game *game) {
         putchar('\n');
         char line[80];
         long number = fgets(line, sizeof line, stdin) ? strtol(line, NULL, 10) : 0;
-        game->commanded = number > 0 ? question.member : -1;
         const char *fault = kt_fight_choose(game->fight, (int32_t)(number - 1), -1);
         if (!fault) return;
         puts(fault);
@@ -131,7 +126,7 @@ static bool run(Game *game, int argc, char **argv) {
 
 int main(int argc, char **argv) {
     const char *fault = NULL;
-    Game game = {kt_program_load(bridge_program, bridge_program_size, &fault), NULL, 0, -1};
+    Game game = {kt_program_load(bridge_program, bridge_program_size, &fault), NULL, 0};
     if (game.program) game.fight = kt_fight_create(game.program);
     if (game.program && !game.fight) fault = "memory ran out";
     if (!fault && !run(&game, argc, argv))

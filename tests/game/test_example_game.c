@@ -53,7 +53,7 @@ Test(example_game, the_player_chooses) {
     assert_contains(told, "the bridge.");
     cr_assert_str_eq(shell("./game play 3 </dev/null | grep -v '^What does'"), told);
     assert_contains(shell("printf '1\\n1\\n' | ./game play 3"),
-                    "mage cannot do that now"); /* nobody is hurt */
+                    "that ability has no target"); /* nobody is hurt */
     assert_contains(shell("echo 9 | ./game play 3"), "no such action");
     cr_assert_str_neq(shell("seq 99 | sed 's/.*/2/; G' | ./game play 3 | grep -v '^What does\\|no such'"),
                       told);

@@ -192,7 +192,36 @@ Test(whole_fights, a_game_chooses_abilities_and_reads_counters_and_statuses) {
     assert_round_after_choosing(hex, 2, 9, 4);
     cr_assert_eq(kt_fight_counter(fight, 0, mana), 1);
     cr_assert(kt_fight_stacks(fight, 1, marked) == 0 && kt_fight_stacks(fight, 2, marked) == 4);
-    assert_round_after_choosing(hex, 2, 9, 4); /* it cannot pay */
+    cr_assert_eq(kt_fight_step(fight), KT_WANTS_CHOICE);
+    assert_contains(kt_fight_choose(fight, hex, 2), "costs more");
+    assert_round_after_choosing(action_called("attack"), 2, 9, 3);
+    cr_assert_eq(kt_fight_round(fight), 4);
+    close_fight();
+}
+
+Test(whole_fights, an_ability_that_is_not_ready_is_refused_unless_dice_decide) {
+    static const char *const CASES[][2] = {{"uses: 1", "no use left"},
+                                           {"cooldown: 2", "cooling down"},
+                                           {"if: now.round = 1", "condition"},
+                                           {"where: target.now.hp = 10 and now.round = 1", "no target"},
+                                           {"if: 1d2 = 2", NULL}};
+    for (size_t i = 0; i < COUNT_OF(CASES) * 2; i++) {
+        const char *const *tried = CASES[i / 2];
+        open_fight(test_printf("abilities: {hex: {%s, do: {damage: 3}}}\nattacker: {%s: [hex, hold]}\n"
+                               "defender: {count: 2}\n",
+                               tried[0], i % 2 ? "rotation" : "priority"));
+        kt_fight_control(fight, 0, true);
+        cr_assert_eq(kt_fight_step(fight), KT_WANTS_CHOICE);
+        if (!tried[1]) {
+            cr_assert_null(kt_fight_choose(fight, 0, 1));
+            cr_assert_eq(kt_fight_step(fight), KT_WANTS_ROLL);
+        } else {
+            assert_round_after_choosing(0, 1, 7, 10);
+            cr_assert_eq(kt_fight_step(fight), KT_WANTS_CHOICE);
+            assert_contains(kt_fight_choose(fight, 0, 1), tried[1]);
+            assert_round_after_choosing(1, 1, 7, 10);
+        }
+    }
     close_fight();
 }
 
