@@ -114,3 +114,33 @@ Test(by_hand, an_attack_may_have_more_than_seven_outcomes) {
     /* In round 2 they come to 200%, so the best five keep theirs: 5.5 and then 8. */
     expect_health_lost(exchange(ten_outcomes("now.round / 10"), NULL, 99, 2), 13.5, 20);
 }
+
+Test(by_hand, dice_in_where_are_rolled_once_for_each_of_all_foes) {
+    static const char ZAP[] = "ruleset: {attack: {dice: 1}, layers: {hp: {pool: 1}}}\nmax_rounds: 1\n"
+                              "abilities: {zap: {target: all_foes, where: 1d2 = 1, do: {damage: 1}}}\n"
+                              "attacker: {priority: [zap]}\ndefender: {count: %d}\n";
+    expect_kill_chance(fight_compile(test_printf(ZAP, 1)), 0.5);
+    expect_kill_chance(fight_compile(test_printf(ZAP, 3)), 0.125);
+}
+
+/* The defender lunges with no guard, and is countered for 5, or for 10, before the attacker's own turn. */
+Test(by_hand, a_counterattack_meets_the_stats_that_the_first_attack_replaced) {
+    static const struct {
+        const char *steps;
+        double lost;
+    } COUNTERS[] = {{"attack", 5},
+                    {"{attack: {power: 10}}", 10},
+                    {"{attack: {power: 10}, on_hit: attack}", 15},
+                    {"{attack: {}, on_hit: {attack: {power: 7}}}", 12}};
+    for (size_t i = 0; i < COUNT_OF(COUNTERS); i++)
+        expect_health_lost(
+            fight_compile(
+                test_printf("ruleset: {stats: {def: 3, power: 5}, attack: {dice: power},\n"
+                            "  layers: {armor: {reduce: def}, hp: {pool: 50}}}\n"
+                            "abilities: {lunge: {do: {attack: {def: 0}}}}\n"
+                            "feats: {riposte: {triggers: {riposte: {on: struck, do: %s}}}}\n"
+                            "mode: duel\ninitiative: defender\nmax_rounds: 1\n"
+                            "attacker: {feats: [riposte], rotation: [hold]}\ndefender: {priority: [lunge]}\n",
+                            COUNTERS[i].steps)),
+            COUNTERS[i].lost, COUNTERS[i].lost);
+}

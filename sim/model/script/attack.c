@@ -148,12 +148,24 @@ static void refuse_rates(const Firing *firing, int32_t foe) {
         is_rate ? "a whole number" : "0");
 }
 
+/* The owner's own stats start afresh. Those of the one whose attack set this off stay replaced. */
+static void replace_stats(Scene *scene, const Setting *replaced) {
+    if (scene->replaced && scene->replacer != scene->owner) {
+        scene->countered = scene->replacer;
+        scene->countered_replaced = scene->replaced;
+    }
+    scene->replacer = replaced || !scene->countered_replaced ? scene->owner : scene->countered;
+    scene->replaced = replaced ? replaced : scene->countered_replaced;
+    if (replaced) return;
+    scene->countered = 0;
+    scene->countered_replaced = NULL;
+}
+
 void write_attack(Writer *writer, const Scene *scene, const Attack *attack, Target *target) {
     Assembler *code = writer->code;
     Firing firing = {writer, *scene, attack, target};
     firing.scene.other_strikes = false;
-    firing.scene.replacer = scene->owner;
-    firing.scene.replaced = attack->replaced;
+    replace_stats(&firing.scene, attack->replaced);
     firing.scene.condition = member_acting_condition(writer, scene->owner);
     writer->script->players[scene->owner].deeds[scene->deed] = true;
     for (int32_t i = 0; attack->step && i < target->group.count; i++)

@@ -24,8 +24,8 @@ static int32_t find_effect(Writer *writer, const Scene *scene, TimedEffect wante
 
 void write_lingering(Writer *writer, const Scene *scene, int32_t slots) {
     int32_t rounds = read_fixed(writer, scene, scene->owner, slots + OUTCOME_EFFECT_ROUNDS);
-    TimedEffect timed = {
-        .effect.source = scene->owner, .source = scene->owner, .deed = scene->deed, .stats = scene->replaced};
+    TimedEffect timed = {.effect.source = scene->owner, .source = scene->owner, .deed = scene->deed};
+    if (scene->replacer == scene->owner) timed.stats = scene->replaced;
     Actor *striker = rounds ? enter_scene(writer, scene, scene->owner) : NULL;
     if (!striker ||
         !script_goes_on(writer, read_amount(writer->script->compiler, striker, slots + OUTCOME_EFFECT_DAMAGE,

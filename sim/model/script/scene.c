@@ -58,13 +58,15 @@ void script_fail(Writer *writer, Place place, const char *format, ...) {
 }
 
 static Actor *actor_in(Script *script, const Scene *scene, int32_t member) {
-    Actor *own = &script->players[member].actor, *acting = &script->acting;
-    if (member != scene->replacer || !scene->replaced) return own;
-    if (acting->member != member || acting->replaced != scene->replaced) {
+    bool is_countered = scene->countered_replaced && member == scene->countered;
+    const Setting *replaced = is_countered ? scene->countered_replaced : scene->replaced;
+    Actor *own = &script->players[member].actor, *acting = &script->acting[is_countered];
+    if (!is_countered && (member != scene->replacer || !replaced)) return own;
+    if (acting->member != member || acting->replaced != replaced) {
         Memo *memos = acting->memos;
         *acting = *own;
         acting->memos = memos;
-        acting->replaced = scene->replaced;
+        acting->replaced = replaced;
         evaluator_renew_actor(script->evaluator, acting);
     }
     return acting;

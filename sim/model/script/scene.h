@@ -50,6 +50,8 @@ typedef struct {
 
     int32_t replacer;        /* the member whose attack replaces stats */
     const Setting *replaced; /* or NULL */
+    int32_t countered;       /* likewise for the attack that this one answers, where both replace stats */
+    const Setting *countered_replaced;
     const LetValue *lets;
     const SharedLuck *shared;                    /* or NULL */
     const Value *outcome, *type, *harm, *damage; /* each NULL where it is not known */
@@ -89,7 +91,7 @@ typedef enum {
     FACT_REPLACED_STATS
 } FactKind;
 
-enum { KEY_WORDS = 7 };
+enum { KEY_WORDS = 9 };
 
 typedef struct {
     uintptr_t key[KEY_WORDS];
@@ -151,7 +153,7 @@ typedef struct Script {
     bool needs_another_pass;
 
     const Scene *scene; /* of the formula that is being read */
-    Actor acting;
+    Actor acting[2];    /* a scene's replacer, and the one whom it counters */
     unsigned hit_parts_read;
     bool has_read_other, has_read_wounds;
     uint64_t harms; /* rises with everything written that may put someone out */
@@ -188,6 +190,14 @@ static inline Scene scene_with(const Scene *scene, int32_t other) {
     inner.other_strikes = scene->other_strikes && other == scene->other;
     inner.other = other;
     return inner;
+}
+
+static inline void scene_keep_replaced(Scene *scene, const Scene *cause) {
+    scene->replacer = cause->replacer;
+    scene->replaced = cause->replaced;
+    scene->countered = cause->countered;
+    scene->countered_replaced = cause->countered_replaced;
+    scene->lets = cause->lets;
 }
 
 /* `whose` is the scene's owner, or in a layer the other. */

@@ -74,7 +74,7 @@ void script_prepare(Writer *writer) {
     program->counters = names_of(script->rules->counter_names);
     program->statuses = names_of(script->rules->status_names);
     program->types = names_of(script->ruleset->types);
-    script->acting.member = NOBODY;
+    script->acting[0].member = script->acting[1].member = NOBODY;
     script->is_opening = NOWHERE;
     script->wave = program->wave_count > 1
                        ? member_register(writer, NOBODY, "wave", NULL, (Span){0, program->wave_count - 1}, 0)
@@ -130,7 +130,8 @@ static void gather_players(Script *script) {
             if (!player->list) player->list = rotation_of(compiler, player->build);
         }
     }
-    script->acting = actor_in_fight(script, script->players[0].actor, NOBODY);
+    for (size_t i = 0; i < COUNT_OF(script->acting); i++)
+        script->acting[i] = actor_in_fight(script, script->players[0].actor, NOBODY);
 }
 
 static void count_shots(const Writer *writer) {

@@ -12,9 +12,7 @@ static bool may_bear(const Writer *writer, int32_t member, int status) {
 static Scene scene_of_bearer(const Scene *scene, int32_t bearer, int status) {
     Scene own = scene_of(bearer, scene->turn_of, scene->depth);
     own.site = site_number(site_name(scene->site, "status"), (uint64_t)applied_by(status, bearer));
-    own.replacer = scene->replacer;
-    own.replaced = scene->replaced;
-    own.lets = scene->lets;
+    scene_keep_replaced(&own, scene);
     own.fits_everything = true;
     return own;
 }

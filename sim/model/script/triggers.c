@@ -94,11 +94,7 @@ static const Entry *routine_of(Writer *writer, const Scene *cause, const Trigger
     own.scene.deed = trigger->deed;
     own.scene.status = trigger->status;
     own.scene.is_own_fall = trigger->on == ON_FALL;
-    if (cause->replaced) {
-        own.scene.replacer = cause->replacer;
-        own.scene.replaced = cause->replaced;
-        own.scene.lets = cause->lets;
-    }
+    if (cause->replaced) scene_keep_replaced(&own.scene, cause);
     int other_side = other == NOBODY ? NOBODY : writer->fighters[other].side;
     uintptr_t key[KEY_WORDS] = {(uintptr_t)trigger,
                                 (uintptr_t)owner,
@@ -106,6 +102,8 @@ static const Entry *routine_of(Writer *writer, const Scene *cause, const Trigger
                                 (uintptr_t)own.scene.replaced,
                                 (uintptr_t)own.scene.replacer,
                                 (uintptr_t)own.scene.lets,
+                                (uintptr_t)own.scene.countered,
+                                (uintptr_t)own.scene.countered_replaced,
                                 (uintptr_t)(ANYONE - 1 - other_side)};
     Entry *for_anyone = entry_at(&writer->script->routines, &writer->code->passing, key, true);
     if (for_anyone->is_written) return for_anyone;
@@ -175,18 +173,16 @@ void write_fall_triggers(Writer *writer, const Scene *scene, int32_t member) {
         return;
     }
     Scene cause = scene_of(member, ANYONE, scene->depth);
-    if (scene->replaced) {
-        cause.replacer = scene->replacer;
-        cause.replaced = scene->replaced;
-        cause.lets = scene->lets;
-    }
+    if (scene->replaced) scene_keep_replaced(&cause, scene);
     const uintptr_t key[KEY_WORDS] = {(uintptr_t)write_each_fall_trigger,
                                       (uintptr_t)member,
                                       (uintptr_t)cause.depth,
                                       (uintptr_t)writer->wave,
                                       (uintptr_t)cause.replaced,
                                       (uintptr_t)cause.replacer,
-                                      (uintptr_t)cause.lets};
+                                      (uintptr_t)cause.lets,
+                                      (uintptr_t)cause.countered,
+                                      (uintptr_t)cause.countered_replaced};
     call_routine(writer, routine_for(writer, key, write_each_fall_trigger, &cause),
                  site_name(scene->site, "fall"));
 }

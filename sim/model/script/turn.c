@@ -9,7 +9,10 @@ typedef struct {
     Operand asked;     /* the target that a game has chosen */
 } Trying;
 
-static void use_on_all(Writer *writer, const Scene *scene, const Ability *ability, Group group) {
+/* `rolled` has, for each of the group, what a `where` with dice gave as the ability was tested, or NOWHERE.
+ */
+static void use_on_all(Writer *writer, const Scene *scene, const Ability *ability, Group group,
+                       const Operand *rolled) {
     uint64_t harms = writer->script->harms;
     for (int32_t i = 0; i < group.count; i++) {
         Mark mark = code_mark(writer->code);
@@ -18,13 +21,17 @@ static void use_on_all(Writer *writer, const Scene *scene, const Ability *abilit
         uint64_t since = harms;
         one.is_fixed = true;
         if (goes_on_since(writer, &own, &since) &&
-            code_if(writer->code, suits(writer, &own, ability, group.first + i)))
+            code_if(writer->code,
+                    rolled[i] == NOWHERE
+                        ? suits(writer, &own, ability, group.first + i)
+                        : code_and(writer->code, rolled[i], writer->fighters[group.first + i].standing)))
             write_steps(writer, &own, &ability->steps, &one);
         code_close(writer->code, mark);
     }
 }
 
-static Operand find_target(const Trying *trying, const Scene *scene, const Ability *ability, Target *target) {
+static Operand find_target(const Trying *trying, const Scene *scene, const Ability *ability, Target *target,
+                           Operand *rolled) {
     Writer *writer = trying->writer;
     int side = writer->fighters[scene->owner].side;
     if (ability->aim < AIM_SELF) {
@@ -37,8 +44,13 @@ static Operand find_target(const Trying *trying, const Scene *scene, const Abili
                       : members_of_side(writer, ability->aim == AIM_ALL_FOES ? !side : side);
     if (ability->aim != AIM_SELF) target->group = group;
     Operand any = OPERAND_ZERO;
-    for (int32_t i = 0; i < group.count; i++)
-        any = code_or(writer->code, any, suits(writer, scene, ability, group.first + i));
+    for (int32_t i = 0; i < group.count; i++) {
+        Scene own = scene_with(scene, group.first + i);
+        bool has_dice = value_is_random(read_live(writer, &own, own.owner, ability->where).value);
+        Operand holds = suits(writer, scene, ability, group.first + i);
+        rolled[i] = has_dice ? code_snapshot(writer->code, holds) : NOWHERE;
+        any = code_or(writer->code, any, holds);
+    }
     return any;
 }
 
@@ -71,9 +83,10 @@ static const char *try_ability(const Trying *trying, const Ability *ability, uin
     Scene tested = scene_at(&scene, site_name(own_site, "ready"));
     Deed deed = {.readiness = &ability->readiness, .deed = ability->deed, .is_told = true};
     Target target;
+    Operand rolled[KT_MAX_MEMBERS] = {0};
     if (!deed_is_ready(writer, &tested, &deed) ||
-        !deed_holds(writer, &tested, &deed, find_target(trying, &tested, ability, &target), KT_NO_TARGET,
-                    OPERAND_ZERO))
+        !deed_holds(writer, &tested, &deed, find_target(trying, &tested, ability, &target, rolled),
+                    KT_NO_TARGET, OPERAND_ZERO))
         return NEVER_READY[deed.last_tested];
     if (target.ability && target.group.count == 1) target.choice = OPERAND_ZERO;
     Operand is_quick = read_truth(writer, &tested, ability->quick);
@@ -81,7 +94,7 @@ static const char *try_ability(const Trying *trying, const Ability *ability, uin
     code_set(code, trying->undecided, is_quick);
     deed_pay(writer, &tested, &deed);
     if (ability->aim > AIM_SELF)
-        use_on_all(writer, &scene, ability, target.group);
+        use_on_all(writer, &scene, ability, target.group, rolled);
     else
         write_steps(writer, &scene, &ability->steps, &target);
     return NULL;
