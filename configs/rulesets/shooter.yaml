@@ -51,8 +51,10 @@ tables:
       targets: {default: 1, kind: whole, min: 1, about: Above 1 for an area attack}
       rpm: {default: 0, kind: number, min: 0, about: Rounds a minute; give this or fire_rate}
       headshot_multiplier: {default: 2, kind: number, min: 0}
-      falloff_start: {default: 0, kind: number, min: 0, about: The range up to which damage is full}
-      falloff_end: {default: 0, kind: number, min: 0, about: The range from which it is least}
+      falloff_start:
+        {default: 0, kind: number, min: 0, idle_while: {falloff_share: 100%}, about: The range up to which damage is full}
+      falloff_end:
+        {default: 0, kind: number, min: 0, idle_while: {falloff_share: 100%}, about: The range from which it is least}
       falloff_share: {default: 100%, about: Of the damage; what is left from falloff_end on}
       pellets: {default: 1, kind: whole, min: 1, about: In one shot; each has its own roll to hit and its own damage}
     pistol: {damage: 20, fire_rate: 4, magazine: 12, reload: 1.2}

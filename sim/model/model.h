@@ -73,6 +73,7 @@ typedef struct ScenarioModel {
     size_t requirement_count;
     const Formula **requirements;
     const char *sheet_warnings; /* or NULL */
+    bool may_use_deeds;         /* abilities or triggers, in some cell */
 } ScenarioModel;
 
 /* As an axis shows it: `2d6+1`, `rifle, hold x3`, `scout + medic`. */

@@ -59,3 +59,15 @@ Test(fight_refusals, half_a_die_needs_no_advice) {
     expect_accepted("rules: {attack.dice: 1d6 / 2}");
     expect_accepted("rules: {attack.dice: floor(1d6 / 2)}");
 }
+
+#define AT_ONCE "\nmode: duel\ninitiative: simultaneous\nfeats: {tough: {changes: {hp: hp + 5}}}"
+
+Test(fight_refusals, simultaneous_duels_take_dice_and_no_more) {
+    expect_refused("attacker: {feats: {tough: `1}}" AT_ONCE, "cannot be used with feats");
+    expect_refused("attacker: {atk: `full.hp / 10}" AT_ONCE, "cannot read `full`");
+    expect_accepted("attacker: {atk: 'max(1d4, 1d4)', feats: {tough: 0}}" AT_ONCE);
+    write_file("s.yaml", test_printf("%sattacker: {atk: full.hp / 10}\nmode: duel\n"
+                                     "sweep: {initiative: [attacker, simultaneous]}\n",
+                                     GAME));
+    assert_contains(RUN_QUIETLY("s.yaml", "-o", "s.h5").err, "in the cell initiative simultaneous");
+}

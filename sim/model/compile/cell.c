@@ -1,6 +1,5 @@
 /* Compiles a cell: applies the axes, lines up the sides, then works out defences and attacks. */
 #include "model/compile/compiler.h"
-#include "model/compile/deeds_in_use.h"
 #include "model/script/script.h"
 
 #include <stdlib.h>
@@ -28,7 +27,7 @@ CellCompiler *cell_compiler_create(const Scenario *scenario) {
     compiler->evaluator.fight = gauge_reader(compiler);
     compiler->acting = new_actor(&model->slots);
     compiler->options.records_conditions = scenario->record & RECORD_CONDITION;
-    compiler->options.counts_uses = scenario_may_use_deeds(scenario);
+    compiler->options.counts_uses = model->may_use_deeds;
     return compiler;
 }
 
@@ -166,6 +165,7 @@ static bool line_up(CellCompiler *compiler, int side) {
 }
 
 bool compiler_enter_cell(CellCompiler *compiler, uint64_t index, size_t axes_skipped, Error *error) {
+    compiler->is_simultaneous = false;
     Evaluator *evaluator = &compiler->evaluator;
     size_t position[MAX_AXES];
     sweep_position(&compiler->scenario->sweep, index, position);
@@ -230,6 +230,7 @@ static bool compile_heading(CellCompiler *compiler, Cell *cell) {
         return false;
     cell->matchup.is_duel = compiler->scenario->is_duel;
     cell->matchup.initiative = cell->matchup.is_duel ? (kt_initiative)initiative : KT_INITIATIVE_ATTACKER;
+    compiler->is_simultaneous = cell->matchup.initiative == KT_INITIATIVE_SIMULTANEOUS;
     cell->matchup.targeting = (kt_targeting)targeting;
     cell->matchup.steps_per_point = compiler->scenario->steps_per_point;
     cell->matchup.round_seconds = number_to_double(seconds.number);

@@ -25,7 +25,7 @@ static bool check_feat(CellCompiler *compiler, Build *build, size_t index) {
                                  evaluator_formula(&compiler->evaluator, feat->requirement)->node->text);
 }
 
-bool compile_feats(CellCompiler *compiler, Build *build) {
+static bool compile_feats(CellCompiler *compiler, Build *build) {
     const FightRules *rules = &compiler->ruleset->fight;
     if (rules->feat_names.count == 0) return true;
     build->ranks = arena_alloc(&compiler->scratch, rules->feat_names.count, sizeof *build->ranks);
@@ -148,6 +148,12 @@ static void note_turn_order(CellCompiler *compiler, ScriptNeed *need) {
     }
 }
 
+static void note_feats(const CellCompiler *compiler, const Build *build, ScriptNeed *need) {
+    const FightRules *rules = &compiler->ruleset->fight;
+    for (size_t i = 0; i < rules->feat_names.count; i++)
+        if (build->ranks[i] > 0) note(need, "feats", rank_formula(build, &rules->feats[i])->node->place);
+}
+
 bool compile_choices(CellCompiler *compiler, const kt_matchup *matchup, ScriptNeed *need) {
     *need = (ScriptNeed){0};
     for (int side = 0; side < 2; side++) {
@@ -158,12 +164,13 @@ bool compile_choices(CellCompiler *compiler, const kt_matchup *matchup, ScriptNe
                 !note_choices(compiler, build, matchup, need))
                 return false;
             note_triggers_and_starts(compiler, build, need);
+            if (compiler->is_simultaneous) note_feats(compiler, build, need);
         }
     }
     if (compiler->sides[KT_DEFENDER].is_waves)
         note(need, "waves", squad_of(compiler, KT_DEFENDER)->node->place);
     note_turn_order(compiler, need);
-    return !need->what || matchup->initiative != KT_INITIATIVE_SIMULTANEOUS ||
+    return !need->what || !compiler->is_simultaneous ||
            place_error(
                compiler->evaluator.error, need->place,
                "`initiative: simultaneous` cannot be used with %s, since both sides act at once; choose "

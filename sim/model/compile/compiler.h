@@ -54,6 +54,7 @@ struct CellCompiler {
     Formula axis_values[MAX_AXES];
     Side sides[2];
     Actor acting;         /* a combatant with an action's stats in place of its own */
+    bool is_simultaneous; /* once the cell's heading is compiled */
     bool has_left_effect; /* since it was last cleared */
     Notices notices;      /* of the last cell, until the next */
 };
@@ -70,7 +71,6 @@ typedef struct {
     Place place;
 } ScriptNeed;
 
-bool compile_feats(CellCompiler *compiler, Build *build);
 bool compile_choices(CellCompiler *compiler, const kt_matchup *matchup,
                      ScriptNeed *need);                                             /* with the feats */
 const Rotation *priority_of(const CellCompiler *compiler, const Build *build);      /* or NULL */

@@ -33,6 +33,10 @@ bool gauge_size(CellCompiler *compiler, Build *build, Gauge gauge, int index, kt
 }
 
 bool gauge_read(CellCompiler *compiler, const Expr *expr, Actor *whose, Value *value) {
+    if (expr->kind == EXPR_FULL && compiler->is_simultaneous)
+        return error_input(compiler->evaluator.error,
+                           "`initiative: simultaneous` cannot read `full`; write the pool's or counter's "
+                           "own formula, or choose another initiative");
     bool is_gauge = expr->kind != EXPR_LET;
     Reading reading = {.operand = NOWHERE,
                        .member = -1,

@@ -43,9 +43,14 @@ bool evaluate_part(Evaluator *evaluator, Actor *self, const Formula *formula, co
 bool evaluate_afresh(Evaluator *evaluator, Actor *self, const Formula *formula, Value *value) {
     if (!evaluate_part(evaluator, self, formula, formula->root, value)) return false;
     bool is_live = evaluator->fight.read && (!value_is_fixed(*value) || is_lenient(evaluator));
-    return (is_live ? live_fit(evaluator, value, &formula->domain, formula->path)
-                    : value_fit(value, &formula->domain, formula->path, evaluator->error)) ||
-           evaluator_blame(evaluator, formula);
+    if (is_live)
+        return live_fit(evaluator, value, &formula->domain, formula->path) ||
+               evaluator_blame(evaluator, formula);
+    if (value_fit(value, &formula->domain, formula->path, evaluator->error)) return true;
+    bool is_as_typed = formula->root->kind != EXPR_OPERATION && value->type == VALUE_NUMBER &&
+                       number_is_whole(value->number);
+    value_advise_on_chance(*value, &formula->domain, is_as_typed, evaluator->error);
+    return evaluator_blame(evaluator, formula);
 }
 
 static bool fill_memo(Evaluator *evaluator, Actor *self, const Formula *formula, Memo *memo) {

@@ -393,6 +393,7 @@ const Formula *formula_parse(Slots *slots, const Slot *slot, const Node *node, E
         return NULL;
     if (!is_plain) return parse_text(slots, slot, formula, error) ? formula : NULL;
     if (value_fit(&formula->constant, &formula->domain, formula->path, error)) return formula;
+    if (!strpbrk(node->text, "%/")) value_advise_on_chance(formula->constant, &formula->domain, true, error);
     place_report(error, node->place, "%s", arena_printf(slots->arena, "%s", error->message));
     return NULL;
 }

@@ -141,10 +141,7 @@ bool value_fit(Value *value, const Domain *domain, const char *path, Error *erro
     text_add(&message, ", not ");
     value_write(*value, &message);
     if (value->type == VALUE_NUMBER) {
-        double real = number_to_double(value->number);
-        if (domain->kind == KIND_CHANCE && real > 1 && real <= 100)
-            text_printf(&message, "; did you mean %s%%?", number_to_text(value->number).text);
-        else if (domain->kind == KIND_WHOLE && !number_is_whole(value->number))
+        if (domain->kind == KIND_WHOLE && !number_is_whole(value->number))
             text_add(&message, "; floor(), ceil() or round() makes a formula whole");
         else if (domain->kind == KIND_WHOLE && !number_is_exact(value->number))
             text_add(&message, ", which is too large");
@@ -152,4 +149,13 @@ bool value_fit(Value *value, const Domain *domain, const char *path, Error *erro
     error_set(error, EXIT_BAD_INPUT, "%s", text_string(&message));
     text_free(&message);
     return false;
+}
+
+void value_advise_on_chance(Value value, const Domain *domain, bool is_as_typed, Error *error) {
+    if (domain->kind != KIND_CHANCE || value.type != VALUE_NUMBER) return;
+    double real = number_to_double(value.number);
+    if (is_as_typed && real > 1 && real <= 100)
+        error_append(error, "; did you mean %s%%?", number_to_text(value.number).text);
+    else if (!is_as_typed && (real < 0 || real > 1))
+        error_append(error, "; clamp(..., 0%%, 100%%) keeps a formula within them");
 }

@@ -86,6 +86,9 @@ int switch_from_text(const char *text);
 /* Converts `value` to the domain's own form, or says why `path` cannot hold it. */
 bool value_fit(Value *value, const Domain *domain, const char *path, Error *error);
 
+/* Adds to that error. `is_as_typed` where the number may just lack its percent sign. */
+void value_advise_on_chance(Value value, const Domain *domain, bool is_as_typed, Error *error);
+
 void value_write(Value value, Text *out);
 void value_write_for(Value value, const Domain *domain, Text *out); /* a chance as 75% */
 void domain_write(const Domain *domain, Text *out);                 /* such as `a whole number, 0 or more` */

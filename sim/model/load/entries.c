@@ -173,6 +173,7 @@ bool entries_check(Loader *loader) {
         for (size_t entry = 0; entry < table->entries.count; entry++)
             if (!check_required(loader, table, entry)) return false;
         if (!either_fields_settle(loader, table)) return false;
+        idle_fields_warn(loader, table);
     }
     imports_keep_warnings(loader);
     for (size_t i = 0; i < loader->new_entry_count; i++)

@@ -185,6 +185,7 @@ static bool publish(Loader *loader) {
     scenario->steps_per_point = step->constant.number.den;
     scenario->reads_in_seconds = ruleset->reads_in_seconds;
     bodies_publish(loader);
+    deeds_in_use_publish(loader);
     scenario->layer_count = ruleset->layers.count;
     scenario->layer_names = ruleset->layers.names;
     scenario->condition_count = ruleset->conditions.count;

@@ -63,6 +63,12 @@ bool either_fields_settle(Loader *loader, const Table *table); /* once the axes 
 bool time_keys_read_unit(Loader *loader);     /* before the ruleset is declared */
 bool time_keys_declare_limit(Loader *loader); /* after max_rounds is */
 
+/* idle_fields.c */
+void idle_fields_warn(Loader *loader, const Table *table); /* once the axes are read */
+
+/* deeds_in_use.c */
+void deeds_in_use_publish(Loader *loader);
+
 /* bodies.c */
 void bodies_publish(Loader *loader);
 

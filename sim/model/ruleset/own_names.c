@@ -116,6 +116,7 @@ static void rewrite(Gain *gain, Node *node, const char *key, bool is_in_fight) {
     if (is_in_fight && !gain->table &&
         is_among(key, gain->sort == SORT_VALUE ? KEYED_BY_STATS : KEYED_BY_COUNTERS))
         rename_key(gain, node);
+    if (gain->sort == SORT_FIELD && name_equal(key, FIELD_IDLE_KEY)) rename_key(gain, node);
     for (size_t i = 0; i < node->count; i++) {
         const char *inner = node->kind == NODE_MAP ? node->keys[i]->text : key;
         rewrite(gain, node->items[i], inner, is_in_fight || fight_has_section(inner));

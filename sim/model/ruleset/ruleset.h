@@ -106,4 +106,7 @@ const Node *ruleset_table_fields(const Node *table);
  * two. */
 #define FIELD_SOURCE_KEY "or_from"
 
+/* Likewise: another field, and the default at which it leaves this one without effect. */
+#define FIELD_IDLE_KEY "idle_while"
+
 void ruleset_table_drop_entries(Arena *arena, Node *table); /* and keeps its fields */

@@ -89,6 +89,27 @@ bool declare_table_names(Builder *builder) {
     return true;
 }
 
+static bool check_field(Builder *builder, const Table *table, const Node *name) {
+    return !name || name_set_find(&table->fields, name->text) >= 0 ||
+           place_unknown(builder->error, name->place, table->fields.what, name->text, table->fields.names,
+                         table->fields.count);
+}
+
+/* The keys that name another field are read once the scenario has given its values. */
+static bool set_aside_links(Builder *builder, const Table *table, Node **declaration) {
+    const Node *source = node_get(*declaration, FIELD_SOURCE_KEY),
+               *idle = node_get(*declaration, FIELD_IDLE_KEY);
+    if (!source && !idle) return true;
+    if (idle && (idle->kind != NODE_MAP || idle->count != 1 ||
+                 number_parse(idle->items[0]->text, &(NumberLiteral){0}) != NUMBER_OK))
+        return place_error(builder->error, idle->place, "`%s` is one field and a number, such as {%s: 0}",
+                           FIELD_IDLE_KEY, table->fields.names[0]);
+    *declaration = node_copy(builder->arena, *declaration);
+    node_remove(*declaration, FIELD_SOURCE_KEY);
+    node_remove(*declaration, FIELD_IDLE_KEY);
+    return check_field(builder, table, source) && check_field(builder, table, idle ? idle->keys[0] : NULL);
+}
+
 /* Fields that the first entry shows take their kind from it, and have no default. */
 static bool declare_fields(Builder *builder, const Node *node, const Table *table) {
     const Node *fields = ruleset_table_fields(node);
@@ -97,11 +118,7 @@ static bool declare_fields(Builder *builder, const Node *node, const Table *tabl
         if (!formula_can_name(name)) return declare_check_name(builder, fields->keys[i], "field");
         const char *path = arena_printf(builder->arena, "rules.%s.fields.%s", table->entries.what, name);
         Node *declaration = fields->items[i];
-        const Node *source = node_get(declaration, FIELD_SOURCE_KEY);
-        if (source && name_set_find(&table->fields, source->text) < 0)
-            return place_unknown(builder->error, source->place, table->fields.what, source->text,
-                                 table->fields.names, table->fields.count);
-        if (source) node_remove(declaration = node_copy(builder->arena, declaration), FIELD_SOURCE_KEY);
+        if (!set_aside_links(builder, table, &declaration)) return false;
         if (!declare_value(builder, path, fields->keys[i], declaration)) return false;
         if (!lists_fields(node)) builder->slots->items[builder->slots->count - 1].node = NULL;
     }

@@ -1,7 +1,7 @@
 /* What the warnings that look deeper than a scenario's text share. Each appends whole messages to `out`. */
 #pragma once
 
-#include "model/model.h"
+#include "model/given_stats.h"
 
 void warn_at(Text *out, Place place, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
@@ -12,16 +12,3 @@ void warn_of_idle_requirements(const Scenario *scenario, Text *out);
 void warn_of_percentages(const Scenario *scenario, Text *out);
 void warn_of_idle_deeds(const Scenario *scenario, Text *out);
 void warn_of_fight_rules(const Scenario *scenario, Text *out);
-
-/* A value that the scenario gives a stat in some cell. */
-typedef struct {
-    int side, stat;
-    bool is_in_action;
-    int axis; /* the one that sets it, or -1 */
-    Setting setting;
-} GivenStat;
-
-typedef void GivenStatVisitor(void *context, const GivenStat *given);
-
-/* Of sides, their members, the builds that those name, and all their rotations' and priorities' actions. */
-void visit_given_stats(const Scenario *scenario, GivenStatVisitor *visit, void *context);

@@ -1,20 +1,6 @@
-/* Every place where a scenario gives a stat a value. */
-#include "model/warn/warn.h"
+#include "model/given_stats.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-void warn_at(Text *out, Place place, const char *format, ...) {
-    Error warning = {0};
-    char words[sizeof warning.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words, sizeof words, format, arguments);
-    va_end(arguments);
-    place_report(&warning, place, "warning: %s", words);
-    text_printf(out, "%s\n", warning.message);
-}
 
 typedef struct {
     const Scenario *scenario;
@@ -61,23 +47,29 @@ static void walk_setting(const Walk *walk, GivenStat given) {
         walk_stats(walk, given.setting.rotation->actions[i].stats, true);
 }
 
-/* An axis replaces the slot's own value in every cell. */
-static void walk_slot(const Walk *walk, int32_t slot, int stat) {
-    const Scenario *scenario = walk->scenario;
-    for (int axis = 0; axis < (int)scenario->sweep.axis_count; axis++) {
-        const AxisPlan *plan = &scenario->model->axes[axis];
-        size_t values = plan->is_range ? 1 : scenario->sweep.axes[axis].count;
+bool visit_swept_values(const Scenario *scenario, int32_t slot, GivenStat given, GivenStatVisitor *visit,
+                        void *context) {
+    for (given.axis = 0; given.axis < (int)scenario->sweep.axis_count; given.axis++) {
+        const AxisPlan *plan = &scenario->model->axes[given.axis];
+        size_t values = plan->is_range ? 1 : scenario->sweep.axes[given.axis].count;
         for (size_t i = 0; i < plan->slot_count; i++) {
             if (plan->slots[i] != slot) continue;
-            for (size_t value = 0; value < values; value++)
-                walk_setting(walk, (GivenStat){.stat = stat,
-                                               .axis = axis,
-                                               .setting = plan->settings[value * plan->slot_count + i]});
-            return;
+            for (size_t value = 0; value < values; value++) {
+                given.setting = plan->settings[value * plan->slot_count + i];
+                if (given.setting.formula) visit(context, &given);
+            }
+            return true;
         }
     }
-    walk_setting(
-        walk, (GivenStat){.stat = stat, .axis = -1, .setting = scenario->model->slots.items[slot].setting});
+    return false;
+}
+
+static void walk_swept(void *walk, const GivenStat *given) { walk_setting(walk, *given); }
+
+/* An axis replaces the slot's own value in every cell. */
+static void walk_slot(const Walk *walk, int32_t slot, int stat) {
+    GivenStat given = {.stat = stat, .axis = -1, .setting = walk->scenario->model->slots.items[slot].setting};
+    if (!visit_swept_values(walk->scenario, slot, given, walk_swept, (void *)walk)) walk_setting(walk, given);
 }
 
 void visit_given_stats(const Scenario *scenario, GivenStatVisitor *visit, void *context) {
