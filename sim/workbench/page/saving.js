@@ -58,8 +58,8 @@ export function saveFiles(editor) {
 
 /** @param {Engine} leader @param {string} scenario Its name. @param {string} table */
 export async function saveTable(leader, scenario, table) {
-  /** @type {{pending: number, csv: string}} */
-  const {pending, csv} = await leader.json('answers_table', requestOf(table));
+  // Asked together, so that no tile comes in between them.
+  const [csv, pending] = await Promise.all([leader.text('answers_table', requestOf(table)), leader.json('answers_pending')]);
   download(`${scenario.replace(/\.[^.]*$/, '')}-${table}.csv`, csv);
   showNotice(pending ? `The table has no figures for ${counted(pending, 'pending cell')}, since the run had not finished. ` +
                        'Save it again once it says Done, or ask for fewer trials.' : '');

@@ -1,26 +1,11 @@
-/* The report's own verdict and data, and `export`'s tables, from the tallies so far. */
+/* The report's own verdict and data, from the tallies so far. */
 #include "report/page.h"
-#include "store/tables.h"
 #include "workbench/wasm/bridge.h"
+#include "workbench/wasm/export.h"
+#include "workbench/wasm/live_results.h"
 #include "workbench/wasm/session.h"
 
-#include <string.h>
-
 enum { DATA_BYTES = 20000000 };
-
-static const char *table_name(Arena *arena, Table table) {
-    const char *name = TABLE_CHOICES;
-    for (Table i = 0; i < table; i++) name = strchr(name, '|') + 1;
-    return arena_text(arena, name, strcspn(name, "|"));
-}
-
-static void reply_with_table_names(Arena *arena) {
-    text_add(&bridge_reply, ",\"tables\":[");
-    for (Table table = 0; table < TABLE_COUNT; table++)
-        if (table_is_kept(&session.header, table))
-            text_printf(&bridge_reply, "%s\"%s\"", table ? "," : "", table_name(arena, table));
-    text_add_char(&bridge_reply, ']');
-}
 
 bool answers_show(void) {
     Error error;
@@ -46,7 +31,7 @@ bool answers_show(void) {
     if (ok) {
         text_printf(&bridge_reply, "{\"packed\":%s,\"verdict\":", data.data);
         bridge_reply_string(text_string(&verdict));
-        reply_with_table_names(&page.arena);
+        export_reply_with_names(&session.header, &page.arena);
         text_add_char(&bridge_reply, '}');
     }
     text_free(&verdict);
@@ -58,35 +43,9 @@ bool answers_show(void) {
     return ok || bridge_fail(&error);
 }
 
-static bool add_to_text(void *text, const Text *piece, Error *error) {
-    (void)error;
-    text_add_bytes(text, text_string(piece), piece->length);
-    return true;
-}
-
-static size_t count_pending(void) {
+bool answers_pending(void) {
     size_t count = 0;
     for (size_t i = 0; i < session.block_count; i++) count += session.blocks[i]->pending;
-    return count;
-}
-
-bool answers_table(void) {
-    Error error;
-    Arena arena = {0};
-    Table table = 0;
-    while (table < TABLE_COUNT && strcmp(table_name(&arena, table), bridge_request.data) != 0) table++;
-    arena_free(&arena);
-    if (session.block_count == 0 || table == TABLE_COUNT || !table_is_kept(&session.header, table)) {
-        error_input(&error, "the scenario as it stands has no such table");
-        return bridge_fail(&error);
-    }
-    Text csv = {0};
-    Results *results = live_results_open(false);
-    bool ok = table_export(results, table, TABLE_AS_CSV, add_to_text, &csv, &(uint64_t){0}, &error);
-    results_close(results);
-    text_printf(&bridge_reply, "{\"pending\":%zu,\"csv\":", count_pending());
-    bridge_reply_string(text_string(&csv));
-    text_add_char(&bridge_reply, '}');
-    text_free(&csv);
-    return ok || bridge_fail(&error);
+    text_printf(&bridge_reply, "%zu", count);
+    return true;
 }

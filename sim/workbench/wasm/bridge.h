@@ -36,7 +36,8 @@ EXPORTED bool session_accept(void);                   /* what player_play gave; 
 EXPORTED bool player_join(void);
 EXPORTED bool player_play(void);
 
-/* answers.c and watch.c, from the session's tallies so far. */
-EXPORTED bool answers_show(void);  /* gives JSON: the report's verdict and data */
-EXPORTED bool answers_table(void); /* a table's name; gives JSON: its CSV, and the cells pending */
+/* answers.c, export.c and watch.c, from the session's tallies so far. */
+EXPORTED bool answers_show(void);               /* gives JSON: the report's verdict and data */
+EXPORTED bool answers_table(void);              /* a table's name; gives CSV */
+EXPORTED bool answers_pending(void);            /* gives how many cells are unfinished */
 EXPORTED bool watch_trial(int cell, int trial); /* gives JSON */

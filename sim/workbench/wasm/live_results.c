@@ -1,4 +1,6 @@
 /* Stands in for store/reader.c. Summaries are kept, and arrays worked out again whenever they are read. */
+#include "workbench/wasm/live_results.h"
+
 #include "store/summarize.h"
 #include "workbench/wasm/session.h"
 
@@ -20,6 +22,8 @@ static void summarize(Results *results, uint64_t cell) {
     if (status == STATUS_PENDING && results->is_rough) status = STATUS_SAMPLED;
     summarize_cell(results->summarizer, &block->tallies[offset], status, &results->whole);
 }
+
+const ResultsHeader *live_results_header(void) { return session.block_count ? &session.header : NULL; }
 
 Results *live_results_open(bool is_rough) {
     ResultsHeader header = session.header;

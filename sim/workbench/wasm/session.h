@@ -25,8 +25,3 @@ typedef struct {
     bool failed;
     Error error;
 } Played;
-
-/* live_results.c gives store/results.h's readers the session's tallies, in place of a file. A cell that has
- * only some of its trials is pending, as in a file, or reads as sampled if `is_rough`. Close them before the
- * tallies change. */
-Results *live_results_open(bool is_rough);
