@@ -6,7 +6,7 @@ ruleset: sox
 mode: duel
 
 vars:
-  plating: 3             # the damage that each rank of it stops
+  plating: 4             # the damage that each rank of it stops
   barrier: 1
 
 feats:
@@ -19,6 +19,9 @@ attacker: {level: 5, con: 14, armor: light, weapon: rifle, rank: 2, hit_chance: 
 defender: {level: 8, con: 20, armor: medium, weapon: rifle, rank: 3, hit_chance: 70%}
 
 builds:
-  choose:
-    attacker.feats: all
+  choose:                # `attacker.feats: all` would offer the ruleset's own feats too
+    attacker.feats.marksman: all
+    attacker.feats.plating: all
+    attacker.feats.barrier: all
+    attacker.feats.hardy: all
   points: 6

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEAST_SHOWN_TRIALS = 256, SHARE_OF_THE_LAST = 400, MOST_FULLY_SHOWN = 8, HEAD_OF_TABLE = 10 };
+enum { LEAST_SHOWN_TRIALS = 256, MOST_FULLY_SHOWN = 8, HEAD_OF_TABLE = 10, MOST_SECOND_LOOKS = 4 };
 
 /* A build is good within 2 points of the best chance, or 2% of the best mean. */
 static const double GOOD_MARGIN = 0.02;
@@ -23,12 +23,12 @@ static Course course_for(const Meter *meter, uint64_t first_cell, uint64_t cell_
 /* As many trials as put its figure four standard errors from the winner's, so far as its place allows. The
  * head of the table is what people read, so it gets more regardless. A build that is far behind gets luck of
  * its own, from `*next_trial`, or one lucky run would lift the whole table out of its intervals. */
-static void plan_showing(const Meter *meter, const Runner *runner, size_t place, uint64_t *next_trial,
-                         Order *order) {
+static void plan_showing(const Meter *meter, const Runner *runner, size_t place, size_t count,
+                         uint64_t *next_trial, Order *order) {
     double full = (double)meter_full_trials(meter), spread = runner->last.variance * runner->last.trials;
     double needed = place == 0 || runner->deficit <= 0 ? full : 16 * spread / pow(runner->deficit, 2);
     double most = full * MOST_FULLY_SHOWN / (double)(place + 1);
-    double least = full / (place < HEAD_OF_TABLE ? 2 * (double)(place + 1) : SHARE_OF_THE_LAST);
+    double least = full / (double)(place < HEAD_OF_TABLE ? 2 * (place + 1) : count);
     double wanted = fmax(fmin(needed, most), fmax(least, LEAST_SHOWN_TRIALS));
     order->trials = (uint64_t)fmin(full, BLOCKS * ceil(wanted / BLOCKS));
     order->is_paired = (double)order->trials == full && place < MOST_FULLY_SHOWN;
@@ -37,39 +37,64 @@ static void plan_showing(const Meter *meter, const Runner *runner, size_t place,
     *next_trial += order->trials;
 }
 
-/* The winner stays first unless the fresh trials clearly overturn the race. */
-static void sort_standings(Goal goal, Ranking *ranking, const Standing *unsorted) {
-    size_t *order = arena_alloc(&ranking->arena, ranking->count, sizeof *order);
-    double *keys = arena_alloc(&ranking->arena, ranking->count, sizeof *keys);
+/* The winner stays first unless the fresh trials clearly overturn the race. `places` gets the order. */
+static void sort_standings(Goal goal, const Standing *standings, size_t count, size_t *places) {
+    double *keys = memory_zeroed(count, sizeof *keys);
     bool is_overturned = false;
-    for (size_t i = 0; i < ranking->count; i++) {
-        order[i] = i;
-        keys[i] = -goal_merit(goal, unsorted[i].measure.value);
-        is_overturned |= measure_beats(goal, &unsorted[i].measure, &unsorted[0].measure,
-                                       i < MOST_FULLY_SHOWN ? 1 : (double)ranking->count);
+    for (size_t i = 0; i < count; i++) {
+        places[i] = i;
+        keys[i] = -goal_merit(goal, standings[i].measure.value);
+        is_overturned |= measure_beats(goal, &standings[i].measure, &standings[0].measure,
+                                       i < MOST_FULLY_SHOWN ? 1 : (double)count);
     }
     if (!is_overturned) keys[0] = -INFINITY;
-    order_by_key(order, ranking->count, keys);
-    ranking->standings = arena_alloc(&ranking->arena, ranking->count, sizeof *ranking->standings);
-    for (size_t i = 0; i < ranking->count; i++) ranking->standings[i] = unsorted[order[i]];
+    order_by_key(places, count, keys);
+    free(keys);
+}
+
+/* A build that reaches the head of the table on few trials has most likely been lucky, so it is measured anew
+ * on more. Gives how many `again` holds. */
+static size_t order_second_looks(const Meter *meter, const Order *orders, const size_t *places, size_t count,
+                                 uint64_t *next_trial, Order *again) {
+    uint64_t enough = meter_full_trials(meter) / (2 * (uint64_t)HEAD_OF_TABLE);
+    size_t ordered = 0;
+    for (size_t i = 0; i < count && i < HEAD_OF_TABLE; i++) {
+        const Order *order = &orders[places[i]];
+        if (order->measure->is_exact || order->measure->trials >= (double)enough) continue;
+        again[ordered] = *order;
+        again[ordered].trials = enough;
+        again[ordered++].first_trial = *next_trial;
+        *next_trial += enough;
+    }
+    return ordered;
 }
 
 static bool show(Meter *meter, const Runner *runners, Ranking *ranking, Error *error) {
     Arena arena = {0};
-    Standing *standings = arena_alloc(&arena, ranking->count, sizeof *standings);
-    Order *orders = arena_alloc(&arena, ranking->count, sizeof *orders);
+    size_t count = ranking->count, *places = arena_alloc(&arena, count, sizeof *places);
+    Standing *standings = arena_alloc(&arena, count, sizeof *standings);
+    Order *orders = arena_alloc(&arena, count, sizeof *orders), again[HEAD_OF_TABLE];
     uint64_t next_trial = meter_full_trials(meter);
-    for (size_t i = 0; i < ranking->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         standings[i].build = runners[i].build;
         orders[i] = meter_order(meter, catalogue_variant(&ranking->catalogue, runners[i].build, &arena),
                                 LUCK_SHOWN, 0, &standings[i].measure);
-        plan_showing(meter, &runners[i], i, &next_trial, &orders[i]);
+        plan_showing(meter, &runners[i], i, count, &next_trial, &orders[i]);
     }
     meter->stage = "Measuring afresh";
-    bool ok = meter_take(meter, orders, ranking->count, error);
-    for (Standing *standing = standings; ok && standing < standings + ranking->count; standing++)
+    bool ok = meter_take(meter, orders, count, error);
+    for (int look = 0; ok && look < MOST_SECOND_LOOKS; look++) {
+        sort_standings(meter->goal, standings, count, places);
+        ok = meter_take(meter, again, order_second_looks(meter, orders, places, count, &next_trial, again),
+                        error);
+    }
+    sort_standings(meter->goal, standings, count, places);
+    ranking->standings = arena_alloc(&ranking->arena, count, sizeof *standings);
+    for (size_t i = 0; ok && i < count; i++) {
+        Standing *standing = &standings[places[i]];
         standing->figure = (Figure95){standing->measure.value, measure_interval(meter, &standing->measure)};
-    if (ok) sort_standings(meter->goal, ranking, standings);
+        ranking->standings[i] = *standing;
+    }
     arena_free(&arena);
     return ok;
 }
@@ -112,10 +137,23 @@ static bool look_for_upset(Meter *meter, const Lineup *lineup, uint64_t cell, Ra
         orders[i].is_paired = true;
     }
     if (!meter_take(meter, orders, 2, error)) return false;
-    if (measure_beats(meter->goal, &measures[0], &measures[1], (double)meter->scenario->sweep.cell_count))
-        ranking->upsets[ranking->upset_count++] =
-            (Upset){cell, rivals[0], measures[0].value, measures[1].value};
+    if (!measure_beats(meter->goal, &measures[0], &measures[1], (double)meter->scenario->sweep.cell_count))
+        return true;
+    Interval gap = measure_gap_interval(&measures[0], &measures[1]);
+    double gain = goal_merit(meter->goal, measures[0].value - measures[1].value),
+           half = (gap.hi - gap.lo) / 2;
+    ranking->upsets[ranking->upset_count++] = (Upset){.cell = cell,
+                                                      .build = rivals[0],
+                                                      .value = measures[0].value,
+                                                      .value_of_best = measures[1].value,
+                                                      .gain = {gain, {gain - half, gain + half}}};
     return true;
+}
+
+static int compare_upsets(const void *a, const void *b) {
+    const Upset *left = a, *right = b;
+    if (left->gain.value != right->gain.value) return left->gain.value > right->gain.value ? -1 : 1;
+    return left->cell < right->cell ? -1 : 1;
 }
 
 static bool fail_without_builds(const Ranking *ranking, Error *error) {
@@ -149,6 +187,7 @@ static bool rank(Meter *meter, const Lineup *lineup, Ranking *ranking, Error *er
     ranking->upsets = arena_alloc(&ranking->arena, cells, sizeof *ranking->upsets);
     for (uint64_t cell = 0; ok && cells > 1 && cell < cells; cell++)
         ok = look_for_upset(meter, lineup, cell, ranking, error);
+    qsort(ranking->upsets, ranking->upset_count, sizeof *ranking->upsets, compare_upsets);
     return ok;
 }
 

@@ -32,7 +32,8 @@ typedef struct {
     Figure95 worth; /* of all its ranks together */
     FeatVerdict verdict;
     double points;    /* that those cost */
-    double of_others; /* the mean worth of the other feats that cost points, a harmful one counting as 0 */
+    bool is_idle;     /* no rank of it changed the figure of any build that was given it */
+    double of_others; /* the median worth of the other feats that cost points and are not idle */
 } FeatWorth;
 
 /* What two feats at their highest ranks give beyond the sum of what each gives alone. */
@@ -46,6 +47,7 @@ typedef struct {
     uint64_t cell;
     const Loadout *build;
     double value, value_of_best;
+    Figure95 gain;
 } Upset;
 
 /* Start from zero. It points into the scenario. */
@@ -66,7 +68,7 @@ typedef struct {
     RankWorth *ranks; /* in the order of `feats` */
     FeatWorth *feats; /* the best first */
     Synergy *synergies;
-    Upset *upsets;
+    Upset *upsets; /* the greatest gain first */
     size_t rank_count, feat_count, synergy_count, upset_count;
 } Ranking;
 

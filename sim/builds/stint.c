@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* A trial's number holds its use, its cell, and then its place among those. Cells get luck of their own, so
- * that their errors cancel in a mean. The number has only 48 bits: those above it say whose roll it is. */
+ * that their errors cancel in a mean. The number has only 48 bits: those above it say whose roll it is. So
+ * the fewer the cells, the more places each is given. */
 enum { PLACE_BITS = 30, CELL_BITS = 14 };
 _Static_assert(MOST_COMPARED_CELLS <= 1 << CELL_BITS && LUCK_KINDS <= 1 << (47 - CELL_BITS - PLACE_BITS),
                "a trial's number must fit");
@@ -98,7 +99,9 @@ static uint64_t start_of_part(uint64_t trials, uint64_t part, uint64_t parts) {
 
 static bool sample(Ring *ring, uint64_t part, uint64_t parts, Yield *yield) {
     const Order *order = ring->order;
-    uint64_t base = (((uint64_t)order->luck << CELL_BITS | ring->index) << PLACE_BITS) + order->first_trial;
+    uint64_t stride = ((1U << CELL_BITS) / ring->meter->scenario->sweep.cell_count) << PLACE_BITS;
+    uint64_t base =
+        ((uint64_t)order->luck << (CELL_BITS + PLACE_BITS)) + ring->index * stride + order->first_trial;
     uint64_t blocks = order->is_paired ? BLOCKS : 1, pieces = parts > blocks ? parts : blocks;
     for (uint64_t piece = part * (pieces / parts); piece < (part + 1) * (pieces / parts); piece++) {
         uint64_t first = start_of_part(order->trials, piece, pieces),

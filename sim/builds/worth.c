@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Against the mean worth of the other feats. */
+/* Against the median worth of the other feats. */
 static const double TRAP_SHARE = 0.25, TOO_STRONG_TIMES = 2;
 
 typedef struct {
@@ -61,6 +61,7 @@ static void weigh_feat(Assay *assay, size_t choice, const Probe *probes, RankWor
                        size_t *rank_count) {
     Ranking *ranking = assay->ranking;
     size_t lowest = SIZE_MAX, highest = 0;
+    bool is_idle = true;
     for (size_t candidate = 1; candidate < ranking->catalogue.question->choices[choice].axis.count;
          candidate++) {
         RankWorth rank = {.choice = choice, .candidate = candidate};
@@ -68,11 +69,12 @@ static void weigh_feat(Assay *assay, size_t choice, const Probe *probes, RankWor
         ranks[(*rank_count)++] = rank;
         if (lowest == SIZE_MAX) lowest = candidate - 1;
         highest = candidate;
+        is_idle &= fabs(rank.worth.interval.lo) + fabs(rank.worth.interval.hi) < 1e-12;
     }
     RankWorth whole;
     if (highest > 0 && compare_ranks(assay->meter->goal, probes, lowest, highest, &whole))
         ranking->feats[ranking->feat_count++] =
-            (FeatWorth){.choice = choice, .worth = whole.worth, .points = whole.points};
+            (FeatWorth){.choice = choice, .worth = whole.worth, .points = whole.points, .is_idle = is_idle};
 }
 
 static int compare_feats(const void *a, const void *b) {
@@ -89,20 +91,34 @@ static bool earns_its_place(const Ranking *ranking, size_t choice) {
     return false;
 }
 
-/* The others' mean is taken at the end of its interval that is kinder to the feat. */
-static void judge_feat(const Ranking *ranking, FeatWorth *feat) {
-    HostMean others = {0}, at_least = {0}, at_most = {0};
-    for (const FeatWorth *other = ranking->feats; other < ranking->feats + ranking->feat_count; other++) {
-        if (other == feat || other->points <= 0) continue;
-        host_mean_add(&others, fmax(0, other->worth.value));
-        host_mean_add(&at_least, fmax(0, other->worth.interval.lo));
-        host_mean_add(&at_most, fmax(0, other->worth.interval.hi));
+static int compare_doubles(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static double median_of(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+/* A median, so that one outlier does not condemn all the rest. It is taken at the end of its interval that is
+ * kinder to the feat. */
+static void judge_feat(const Ranking *ranking, FeatWorth *feat, Arena *arena) {
+    size_t most = ranking->feat_count, count = 0;
+    double *values = arena_alloc(arena, 3 * most, sizeof *values), *lows = values + most,
+           *highs = lows + most;
+    for (const FeatWorth *other = ranking->feats; other < ranking->feats + most; other++) {
+        if (other == feat || other->points <= 0 || other->is_idle) continue;
+        values[count] = other->worth.value;
+        lows[count] = other->worth.interval.lo;
+        highs[count++] = other->worth.interval.hi;
     }
-    feat->of_others = others.mean;
-    if (others.count == 0 || feat->points <= 0) return;
+    if (count == 0 || feat->points <= 0) return;
+    feat->of_others = median_of(values, count);
     double slack = ranking->margin * 1e-6; /* exact figures differ by their rounding */
-    if (feat->worth.interval.lo > TOO_STRONG_TIMES * at_most.mean + slack) feat->verdict = FEAT_TOO_STRONG;
-    if (feat->worth.interval.hi < TRAP_SHARE * at_least.mean - slack &&
+    if (feat->worth.interval.lo > TOO_STRONG_TIMES * fmax(0, median_of(highs, count)) + slack)
+        feat->verdict = FEAT_TOO_STRONG;
+    if (feat->worth.interval.hi < TRAP_SHARE * fmax(0, median_of(lows, count)) - slack &&
         !earns_its_place(ranking, feat->choice))
         feat->verdict = FEAT_TRAP;
 }
@@ -137,7 +153,8 @@ bool builds_weigh_feats(Meter *meter, Ranking *ranking, Error *error) {
     bool ok = weigh_ranks(&assay, error);
     meter->stage = "Weighing pairs";
     ok = ok && assay_pairs(&assay, error);
-    for (size_t i = 0; ok && i < ranking->feat_count; i++) judge_feat(ranking, &ranking->feats[i]);
+    for (size_t i = 0; ok && i < ranking->feat_count; i++)
+        judge_feat(ranking, &ranking->feats[i], &assay.scratch);
     assay_free(&assay);
     return ok;
 }

@@ -1,13 +1,10 @@
-/* A ranking of builds in words. */
+/* A ranking of builds as a study: its tables, and its findings in words. */
 #pragma once
 
 #include "builds/builds.h"
-#include "cli/study.h"
+#include "cli/study_job.h"
 
-void builds_write_findings(Study *study, const Ranking *ranking, Text *out);
+void builds_add_tables(StudyJob *job, const Ranking *ranking);
+PlainTable builds_findings(StudyJob *job, const Ranking *ranking);
 
-/* How a search went, where the builds were too many to list. */
-void builds_describe_search(const Ranking *ranking, Text *line);
-
-const char *builds_name(Study *study, const Loadout *build);
-const char *feat_verdict_name(FeatVerdict verdict); /* "" for a fair one */
+const char *builds_name(const StudyJob *job, const Loadout *build);

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/names.h"
 #include "cli/inputs.h"
+#include "cli/study_show.h"
 #include "store/workbook.h"
 
 #include <errno.h>
@@ -47,15 +48,49 @@ static bool check_options(const Arguments *arguments, TableFormat format, Error 
     return true;
 }
 
+static bool deliver(const Arguments *arguments, const Text *bytes, Output *output, Error *error) {
+    const char *path = argument_value(arguments, "output");
+    if (!path) return write_piece(output, bytes, error);
+    if (!file_write(path, bytes->data, bytes->length, error)) return false;
+    printf("Wrote %s.\n", path);
+    return true;
+}
+
+static const PlainTable *choose_table(const Arguments *arguments, const Study *study, Error *error) {
+    const char *name = argument_value(arguments, "table");
+    for (size_t i = 0; i < study->table_count; i++)
+        if (!name || name_equal(name, study->tables[i].name)) return &study->tables[i];
+    error_input(error, "%s is from `%s`, and has no table %s; it has ", arguments->operands[0],
+                study->command, name);
+    for (size_t i = 0; i < study->table_count; i++)
+        error_append(error, "%s%s", i ? ", " : "", study->tables[i].name);
+    return NULL;
+}
+
+static int export_study(const Arguments *arguments, TableFormat format, Output *output) {
+    Study study;
+    Error error = {0};
+    Text bytes = {0};
+    if (!study_read(arguments->operands[0], arguments->arena, &study, &error)) return cli_fail(&error);
+    const PlainTable *table = choose_table(arguments, &study, &error);
+    if (!table) return cli_fail(&error);
+    size_t sheets = argument_given(arguments, "table") ? 1 : study.table_count;
+    if (format != TABLE_AS_XLSX) plain_table_write(table, format, &bytes);
+    bool ok = (format != TABLE_AS_XLSX || workbook_export_plain(table, sheets, &bytes, &error)) &&
+              deliver(arguments, &bytes, output, &error);
+    text_free(&bytes);
+    if (output->reader_left) return 128 + SIGPIPE;
+    if (ok) study_note_shard(&study);
+    return ok ? EXIT_DONE : cli_fail(&error);
+}
+
 static bool export_workbook(const Arguments *arguments, Results *results, Output *output, uint64_t *pending,
                             Error *error) {
-    const char *path = argument_value(arguments, "output");
     Table only =
         argument_given(arguments, "table") ? (Table)argument_choice(arguments, "table") : TABLE_COUNT;
     Text bytes = {0};
-    bool ok = workbook_export(results, only, &bytes, pending, error) &&
-              (path ? file_write(path, bytes.data, bytes.length, error) : write_piece(output, &bytes, error));
-    if (ok && path) printf("Wrote %s.\n", path);
+    bool ok =
+        workbook_export(results, only, &bytes, pending, error) && deliver(arguments, &bytes, output, error);
     text_free(&bytes);
     return ok;
 }
@@ -66,10 +101,17 @@ static int export_command(const Arguments *arguments) {
     if (!argument_given(arguments, "format") && is_named_xlsx(argument_value(arguments, "output")))
         format = TABLE_AS_XLSX;
     if (!check_options(arguments, format, &error)) return cli_fail(&error);
+    Output output = {.mark = argument_given(arguments, "bom") ? "\xEF\xBB\xBF" : ""};
+    if (study_is_in(arguments->operands[0])) return export_study(arguments, format, &output);
+    if (argument_choice(arguments, "table") >= TABLE_COUNT) {
+        error_input(&error,
+                    "the table %s is in the results of `builds` or `weights`, and %s is not such a file",
+                    argument_value(arguments, "table"), arguments->operands[0]);
+        return cli_fail(&error);
+    }
     Results *results = inputs_open_results(arguments->operands[0], &error);
     if (!results) return cli_fail(&error);
     uint64_t pending = 0, cells = results_header(results)->sweep.cell_count;
-    Output output = {.mark = argument_given(arguments, "bom") ? "\xEF\xBB\xBF" : ""};
     bool ok = format == TABLE_AS_XLSX ? export_workbook(arguments, results, &output, &pending, &error)
                                       : table_export(results, (Table)argument_choice(arguments, "table"),
                                                      format, write_piece, &output, &pending, &error);
@@ -91,11 +133,13 @@ const Command COMMAND_EXPORT = {
     .details =
         "Rows begin with one column per axis. An undefined value is an empty field, or null in JSON.\n"
         "The tables members and losses are for duels and squads, and equilibrium is for a round robin.\n"
-        "The tables from abilities on are for fights with abilities, triggers, statuses, counters or waves.\n"
+        "Those from abilities on are for fights with abilities, triggers, statuses, counters or waves.\n"
+        "Those from builds on are for the results of `builds` and `weights`, whose default is their "
+        "ranking.\n"
         "An unfinished run can be exported too.",
     .options =
         (const Option[]){
-            {"table", 0, TABLE_CHOICES, "The table to print; summary by default."},
+            {"table", 0, TABLE_CHOICES "|" STUDY_TABLE_CHOICES, "The table to print; summary by default."},
             {"format", 0, TABLE_FORMAT_CHOICES,
              "CSV by default. JSON is an array of row objects. xlsx has a sheet for each table."},
             {"output", 'o', "FILE", "Write the workbook there. It replaces only an earlier export."},

@@ -3,6 +3,7 @@
 #include "cli/output_kind.h"
 #include "cli/present.h"
 #include "cli/signals.h"
+#include "cli/study_show.h"
 #include "run/output.h"
 #include "store/merge.h"
 
@@ -46,6 +47,7 @@ static int merge_command(const Arguments *arguments) {
         error_input(&error, "merge needs -o FILE, the results file to write");
         return cli_fail(&error);
     }
+    if (study_is_in(arguments->operands[0])) return study_merge_command(arguments, output);
     allow_many_open_files();
     Text moved_to = {0};
     bool ok = output_kind_check(output, OUTPUT_RESULTS, &error) &&

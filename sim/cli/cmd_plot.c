@@ -2,6 +2,7 @@
 #include "cli/chart_flags.h"
 #include "cli/inputs.h"
 #include "cli/output_kind.h"
+#include "cli/study_show.h"
 #include "plot/charts.h"
 
 #include <stdio.h>
@@ -90,6 +91,7 @@ static int plot(const Arguments *arguments) {
         error_input(error, "-o needs the name of a folder; for this one, write `-o .`");
         return cli_fail(error);
     }
+    if (study_is_in(path)) return study_plot(arguments, folder);
     plotting.results = inputs_open_results(path, error);
     if (!plotting.results) return cli_fail(error);
     plotting.header = results_header(plotting.results);

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "cli/inputs.h"
 #include "cli/output_kind.h"
+#include "cli/study_show.h"
 #include "report/report.h"
 #include "run/survey.h"
 #include "worth/feat_worth.h"
@@ -55,7 +56,9 @@ static int report(const Arguments *arguments) {
     const char *path = arguments->operands[0], *output = argument_value(arguments, "output");
     if (!output) output = report_path(arena, arena_printf(arena, "plots/%s", path_stem(arena, path)));
     Error error = {0};
-    Results *results = check_output(output, &error) ? inputs_open_results(path, &error) : NULL;
+    if (!check_output(output, &error)) return cli_fail(&error);
+    if (study_is_in(path)) return study_report(arguments, output);
+    Results *results = inputs_open_results(path, &error);
     if (!results) return cli_fail(&error);
     const ResultsHeader *header = results_header(results);
     Scenario *scenario = scenario_parse(path, header->scenario_text, header->ruleset_text, NULL, &error);

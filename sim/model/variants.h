@@ -1,6 +1,7 @@
 /* Variants of a scenario: the same sweep with some values replaced. `builds` and `weights` compare them. */
 #pragma once
 
+#include "base/text.h"
 #include "model/formula/slots.h"
 #include "model/scenario.h"
 
@@ -52,18 +53,7 @@ bool variant_appraise_in(CellCompiler *compiler, Variant variant, uint64_t cell,
 /* The feat whose rank a slot of a side or of a roster's build holds, or -1. */
 int slot_feat(const Scenario *scenario, int32_t slot);
 
-/* A plain number that the fight reads, and that a path can set. */
-typedef struct {
-    const char *path;
-    int32_t slot;
-    Number value;
-    bool is_percent, is_whole; /* the latter: it may be nothing else */
-    const struct Formula *formula;
-} Dial;
-
-/* In the order of their slots. Swept values are left out. */
-bool scenario_list_dials(const Scenario *scenario, Arena *arena, Dial **dials, size_t *count, Error *error);
-
-/* False, with the reason, if the dial's path cannot hold `value`. */
-bool dial_turn(const Scenario *scenario, const Dial *dial, Number value, Arena *arena, Variant *variant,
-               Error *error);
+/* Fails where a choice could never take effect, because a side sets the same stat. Appends a warning where
+ * that is so for only some of the members, or a choice replaces what a build of the roster has, and any
+ * warnings about the scenario's sheets and labels. */
+bool choices_check(const Scenario *scenario, Text *warnings, Error *error);

@@ -3,11 +3,12 @@
 
 #include "plot/frame.h"
 
-enum { MOST_SPAN_ROWS = 30 };
+enum { MOST_SPAN_ROWS = 30, MOST_TALL_SPAN_ROWS = 20 }; /* the latter where a label has two lines */
 
 typedef struct {
     const char *heading; /* of the group that this row begins, or NULL */
     const char *label, *figure;
+    const char *second_line; /* of the label, or NULL */
     double value, low, high;
     Colour colour;
 } SpanRow;
@@ -21,4 +22,5 @@ typedef struct {
     size_t count;
 } SpanChart;
 
-bool span_chart_save(const SpanChart *chart, const char *path, Error *error); /* as a PNG */
+/* Gives the chart its image, and what it leaves out in `arena`. */
+bool span_chart_draw(const SpanChart *chart, ChartFormat format, Arena *arena, Chart *drawn, Error *error);

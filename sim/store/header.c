@@ -1,6 +1,7 @@
 #include "store/header.h"
 
 #include "store/axis_names.h"
+#include "store/study.h"
 
 #include <hdf5_hl.h>
 #include <inttypes.h>
@@ -241,6 +242,12 @@ bool header_read(hid_t file, const char *path, ResultsHeader *header, int *forma
                  Error *error) {
     const char *format = read_text(file, "format", arena);
     uint64_t version = 0;
+    if (format && strcmp(format, STUDY_FORMAT_NAME) == 0)
+        return error_input(
+            error,
+            "%s holds the tables of `builds` or `weights`, and not a run; `export`, `plot` and "
+            "`report` read it",
+            path);
     if (!format || strcmp(format, FORMAT_NAME) != 0)
         return error_input(error, "%s is an HDF5 file, but not a Killtime results file", path);
     if (!read_number(file, "format_version", &version, arena) || version == 0)

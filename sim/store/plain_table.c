@@ -1,13 +1,9 @@
 #include "store/plain_table.h"
 
-#include "base/files.h"
 #include "base/names.h"
-#include "store/h5.h"
 #include "store/rows.h"
 
-#include <unistd.h>
-
-static const char MARK[] = "killtime_tables"; /* an attribute, whose value is the format */
+#include <string.h>
 
 PlainTable plain_table_create(Arena *arena, const char *name, size_t rows, size_t most_columns) {
     return (PlainTable){name, rows, 0, arena_alloc(arena, most_columns, sizeof(PlainColumn))};
@@ -29,17 +25,65 @@ const char **plain_table_add_texts(PlainTable *table, Arena *arena, const char *
     return add_column(table, arena, name)->texts = arena_alloc(arena, table->row_count, sizeof(char *));
 }
 
-static const char *const *column_names(const PlainTable *table, Arena *arena) {
+static PlainColumn find_column(const PlainTable *table, const char *name) {
+    size_t length = strlen(name);
+    for (size_t i = table->column_count; i-- > 0;) {
+        const char *own = table->columns[i].name;
+        if (strncmp(own, name, length) == 0 && !own[length + strspn(own + length, "_")])
+            return table->columns[i];
+    }
+    return (PlainColumn){0};
+}
+
+double *plain_table_numbers(const PlainTable *table, const char *name) {
+    return find_column(table, name).numbers;
+}
+
+const char **plain_table_texts(const PlainTable *table, const char *name) {
+    return find_column(table, name).texts;
+}
+
+static PlainTable create_alike(const PlainTable *model, size_t rows, Arena *arena) {
+    PlainTable table = plain_table_create(arena, model->name, rows, model->column_count);
+    for (const PlainColumn *column = model->columns; column < model->columns + model->column_count; column++)
+        if (column->numbers)
+            plain_table_add_numbers(&table, arena, column->name);
+        else
+            plain_table_add_texts(&table, arena, column->name);
+    return table;
+}
+
+static void copy_row(const PlainTable *from, size_t row, PlainTable *to, size_t new_row) {
+    for (size_t i = 0; i < from->column_count; i++)
+        if (from->columns[i].numbers)
+            to->columns[i].numbers[new_row] = from->columns[i].numbers[row];
+        else
+            to->columns[i].texts[new_row] = from->columns[i].texts[row];
+}
+
+PlainTable plain_table_pick(const PlainTable *table, const size_t *rows, size_t count, Arena *arena) {
+    PlainTable picked = create_alike(table, count, arena);
+    for (size_t i = 0; i < count; i++) copy_row(table, rows[i], &picked, i);
+    return picked;
+}
+
+PlainTable plain_table_join(const PlainTable *first, const PlainTable *second, Arena *arena) {
+    PlainTable joined = create_alike(first, first->row_count + second->row_count, arena);
+    for (size_t i = 0; i < first->row_count; i++) copy_row(first, i, &joined, i);
+    for (size_t i = 0; i < second->row_count; i++) copy_row(second, i, &joined, first->row_count + i);
+    return joined;
+}
+
+const char *const *plain_table_names(const PlainTable *table, Arena *arena) {
     const char **names = arena_alloc(arena, table->column_count, sizeof *names);
     for (size_t i = 0; i < table->column_count; i++) names[i] = table->columns[i].name;
     return names;
 }
 
-void plain_table_write(const PlainTable *table, bool as_json, Text *out) {
+void plain_table_write(const PlainTable *table, TableFormat format, Text *out) {
     Arena arena = {0};
     Rows rows;
-    rows_begin(&rows, as_json ? TABLE_AS_JSON : TABLE_AS_CSV, column_names(table, &arena),
-               table->column_count);
+    rows_begin(&rows, format, plain_table_names(table, &arena), table->column_count);
     for (size_t row = 0; row < table->row_count; row++) {
         for (const PlainColumn *column = table->columns; column < table->columns + table->column_count;
              column++)
@@ -52,43 +96,4 @@ void plain_table_write(const PlainTable *table, bool as_json, Text *out) {
     text_add(out, text_string(&rows.text));
     rows_free(&rows);
     arena_free(&arena);
-}
-
-static bool save_column(hid_t group, const PlainColumn *column, uint64_t rows) {
-    hid_t type = column->numbers ? H5T_NATIVE_DOUBLE : h5_text_type();
-    const void *values = column->numbers ? (const void *)column->numbers : (const void *)column->texts;
-    hid_t dataset = h5_create_dataset(group, column->name, type, 1, &rows, NULL, NULL);
-    bool ok =
-        dataset >= 0 && (rows == 0 || H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0);
-    return h5_close(dataset) && ok;
-}
-
-static bool save_table(hid_t file, const PlainTable *table, Arena *arena) {
-    hid_t group = H5Gcreate2(file, table->name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-    bool ok = group >= 0 && h5_write_names(group, "columns", column_names(table, arena), table->column_count);
-    for (size_t i = 0; ok && i < table->column_count; i++)
-        ok = save_column(group, &table->columns[i], table->row_count);
-    return h5_close(group) && ok;
-}
-
-bool plain_tables_save(const char *path, const PlainTable *tables, size_t count, const char *const *notes,
-                       Error *error) {
-    Arena arena = {0};
-    const char *temporary = arena_printf(&arena, "%s.%ld.tmp", path, (long)getpid());
-    hid_t file = h5_create_file(temporary);
-    bool ok = file >= 0 && h5_write_attribute(file, MARK, H5T_NATIVE_INT, &(int){1});
-    for (; ok && *notes; notes += 2) ok = h5_write_attribute(file, notes[0], h5_text_type(), &notes[1]);
-    for (size_t i = 0; ok && i < count; i++) ok = save_table(file, &tables[i], &arena);
-    ok = ((h5_close(file) && ok) || error_failed(error, "cannot write %s", path)) &&
-         file_publish(temporary, path, error);
-    if (!ok) unlink(temporary);
-    arena_free(&arena);
-    return ok;
-}
-
-bool plain_tables_are_in(const char *path) {
-    hid_t file = h5_open_file(path);
-    bool are_in = file >= 0 && H5Aexists(file, MARK) > 0;
-    h5_close(file);
-    return are_in;
 }

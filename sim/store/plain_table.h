@@ -1,8 +1,9 @@
-/* A small table that is held whole, such as a ranking: as text, and as an HDF5 file. */
+/* A small table that is held whole, such as a ranking. */
 #pragma once
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "store/table_format.h"
 
 typedef struct {
     const char *name;
@@ -20,10 +21,16 @@ PlainTable plain_table_create(Arena *arena, const char *name, size_t rows, size_
 double *plain_table_add_numbers(PlainTable *table, Arena *arena, const char *name);
 const char **plain_table_add_texts(PlainTable *table, Arena *arena, const char *name);
 
-void plain_table_write(const PlainTable *table, bool as_json, Text *out); /* or else as CSV */
+/* NULL if there is no such column. Where a user's path took a name first, the last column that was given that
+ * name is the one found. */
+double *plain_table_numbers(const PlainTable *table, const char *name);
+const char **plain_table_texts(const PlainTable *table, const char *name);
 
-/* Each table is a group, with a dataset for each column. `notes` are pairs of an attribute's name and text,
- * ending with NULL. The file appears whole or not at all. */
-bool plain_tables_save(const char *path, const PlainTable *tables, size_t count, const char *const *notes,
-                       Error *error);
-bool plain_tables_are_in(const char *path);
+const char *const *plain_table_names(const PlainTable *table, Arena *arena); /* of its columns */
+
+/* Row i of the new table is row `rows[i]` of the old. */
+PlainTable plain_table_pick(const PlainTable *table, const size_t *rows, size_t count, Arena *arena);
+PlainTable plain_table_join(const PlainTable *first, const PlainTable *second,
+                            Arena *arena); /* of one shape */
+
+void plain_table_write(const PlainTable *table, TableFormat format, Text *out);

@@ -1,4 +1,6 @@
 /* An earlier file gets its second name before it loses its first, so it has one at every instant. */
+#include "store/publish.h"
+
 #include "base/files.h"
 #include "store/results.h"
 #include "store/versions.h"
@@ -47,8 +49,8 @@ static bool keep_aside(const char *path, const char *aside, Error *error) {
     return error_failed(error, "cannot move the earlier %s aside to %s: %s", path, aside, strerror(errno));
 }
 
-bool results_publish(const char *temporary, const char *path, const ResultsHeader *header, Text *moved_to,
-                     Error *error) {
+bool publish_keeping_earlier(const char *temporary, const char *path, bool is_same, Text *moved_to,
+                             Error *error) {
     struct stat earlier;
     if (stat(path, &earlier) != 0) {
         if (errno == ENOENT) return file_publish(temporary, path, error);
@@ -57,7 +59,7 @@ bool results_publish(const char *temporary, const char *path, const ResultsHeade
     if (!S_ISREG(earlier.st_mode))
         return error_failed(error, "cannot write %s: it is %s", path,
                             S_ISDIR(earlier.st_mode) ? "a folder" : "not an ordinary file");
-    if (holds_same_run(path, header)) return file_publish(temporary, path, error);
+    if (is_same) return file_publish(temporary, path, error);
 
     Arena arena = {0};
     bool is_linked = false;
@@ -68,4 +70,9 @@ bool results_publish(const char *temporary, const char *path, const ResultsHeade
     if (!ok && !file_exists(path)) error_append(error, "; the earlier file is now %s", aside);
     arena_free(&arena);
     return ok;
+}
+
+bool results_publish(const char *temporary, const char *path, const ResultsHeader *header, Text *moved_to,
+                     Error *error) {
+    return publish_keeping_earlier(temporary, path, holds_same_run(path, header), moved_to, error);
 }

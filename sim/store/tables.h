@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/results.h"
+#include "store/table_format.h"
 
 typedef enum {
     TABLE_SUMMARY,
@@ -24,10 +25,6 @@ typedef enum {
 #define TABLE_CHOICES                                                                                        \
     "summary|kill_round|hit_damage|overkill|ledger|condition|members|losses|equilibrium|"                    \
     "abilities|statuses|counters|waves|health_by_round|counters_by_round"
-
-/* The last is the rows of a workbook's sheet, one a line: store/workbook.h makes a file of them. */
-typedef enum { TABLE_AS_CSV, TABLE_AS_JSON, TABLE_AS_XLSX } TableFormat;
-#define TABLE_FORMAT_CHOICES "csv|json|xlsx"
 
 bool table_is_kept(const ResultsHeader *header, Table table);
 

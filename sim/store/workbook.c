@@ -111,6 +111,22 @@ static bool add_listings(Writer *writer) {
                        &writer->types, "</Types>");
 }
 
+static void begin_table(Writer *writer, const char *name) {
+    writer->table = name;
+    writer->table_sheets = 0;
+    text_clear(&writer->header);
+}
+
+static bool finish(Writer *writer, bool is_written, Error *error) {
+    if (is_written && !(end_sheet(writer) && add_listings(writer))) is_written = fail_to_pack(error);
+    if (zipClose(writer->archive, SIGNATURE) != ZIP_OK && is_written) is_written = fail_to_pack(error);
+    text_free(&writer->sheets);
+    text_free(&writer->links);
+    text_free(&writer->types);
+    text_free(&writer->header);
+    return is_written;
+}
+
 bool workbook_export(Results *results, Table only, Text *bytes, uint64_t *pending, Error *error) {
     Writer writer = {.file.bytes = bytes};
     writer.archive = archive_create(&writer.file);
@@ -120,23 +136,31 @@ bool workbook_export(Results *results, Table only, Text *bytes, uint64_t *pendin
     bool is_written = true;
     for (Table table = 0; is_written && table < TABLE_COUNT; table++) {
         size_t length = strcspn(name, "|");
-        writer.table = arena_text(&arena, name, length);
-        writer.table_sheets = 0;
-        text_clear(&writer.header);
+        begin_table(&writer, arena_text(&arena, name, length));
         name += length + 1;
         bool is_there =
             table_is_kept(results_header(results), table) && !(table == TABLE_EQUILIBRIUM && *pending);
         if (only == TABLE_COUNT ? is_there : table == only)
             is_written = table_export(results, table, TABLE_AS_XLSX, take_rows, &writer, pending, error);
     }
-    if (is_written && !(end_sheet(&writer) && add_listings(&writer))) is_written = fail_to_pack(error);
-    if (zipClose(writer.archive, SIGNATURE) != ZIP_OK && is_written) is_written = fail_to_pack(error);
-    text_free(&writer.sheets);
-    text_free(&writer.links);
-    text_free(&writer.types);
-    text_free(&writer.header);
+    is_written = finish(&writer, is_written, error);
     arena_free(&arena);
     return is_written;
+}
+
+bool workbook_export_plain(const PlainTable *tables, size_t count, Text *bytes, Error *error) {
+    Writer writer = {.file.bytes = bytes};
+    writer.archive = archive_create(&writer.file);
+    if (!writer.archive) return fail_to_pack(error);
+    bool is_written = true;
+    for (size_t i = 0; is_written && i < count; i++) {
+        Text rows = {0};
+        begin_table(&writer, tables[i].name);
+        plain_table_write(&tables[i], TABLE_AS_XLSX, &rows);
+        is_written = take_rows(&writer, &rows, error);
+        text_free(&rows);
+    }
+    return finish(&writer, is_written, error);
 }
 
 bool workbook_is_an_export(const char *path) {

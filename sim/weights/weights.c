@@ -1,12 +1,15 @@
 #include "weights/weights.h"
 
-#include "base/order.h"
 #include "tune/fingerprint.h"
 
 #include <math.h>
+#include <stdatomic.h>
+
+enum { DIALS_BETWEEN_LOOKS = 4 }; /* for each thread */
 
 typedef struct {
     const Scenario *scenario;
+    Halt halt;
     CellCompiler *compiler;
     Arena cells;
     Key today;
@@ -20,7 +23,9 @@ static bool fingerprint(Workshop *workshop, Variant variant, Key *sum, Error *er
     for (uint64_t index = 0; ok && index < workshop->scenario->sweep.cell_count; index++) {
         Cell cell;
         arena_reset(&workshop->cells);
-        ok = cell_compile(workshop->compiler, index, &workshop->cells, &cell, error);
+        ok = halt_is_due(workshop->halt)
+                 ? meter_fail_halted(error)
+                 : cell_compile(workshop->compiler, index, &workshop->cells, &cell, error);
         Key own = ok ? cell_fingerprint(&cell) : (Key){0};
         *sum = (Key){3 * sum->low + own.low, 3 * sum->high + own.high};
     }
@@ -28,11 +33,12 @@ static bool fingerprint(Workshop *workshop, Variant variant, Key *sum, Error *er
     return ok;
 }
 
-/* 5 points of a percentage. Otherwise the greatest of 1, 2 or 5 times a power of ten that is within a tenth
- * of the value, and at least 1 for a whole number. */
+/* 1 for dice, and 5 points of a percentage. Otherwise the greatest of 1, 2 or 5 times a power of ten that is
+ * within a tenth of the value, and at least 1 for a whole number. */
 static Number usual_step(const Dial *dial) {
-    if (dial->is_percent) return number_from_ratio(1, 20);
     double size = fabs(number_to_double(dial->value));
+    if (dial->is_dice) return number_from_int(1);
+    if (dial->is_percent) return number_from_ratio(1, 20);
     if (number_is_whole(dial->value) && size < 20) return number_from_int(1);
     double exponent = floor(log10(size) + 1e-9), leading = size / pow(10, exponent) + 1e-9;
     Number power = number_pow(number_from_int(10), number_from_int((int64_t)exponent - 1));
@@ -42,8 +48,7 @@ static Number usual_step(const Dial *dial) {
 static bool try_step(Workshop *workshop, Number step, Arena *arena, Weight *weight, Variant *variant) {
     Error ignored;
     Key key;
-    const Dial *dial = weight->dial;
-    if (!dial_turn(workshop->scenario, dial, number_add(dial->value, step), arena, variant, &ignored) ||
+    if (!dial_turn(workshop->scenario, weight->dial, step, arena, variant, &ignored) ||
         !fingerprint(workshop, *variant, &key, &ignored))
         return false;
     weight->step = step;
@@ -54,7 +59,8 @@ static bool try_step(Workshop *workshop, Number step, Arena *arena, Weight *weig
 /* A 1 that may be a fraction is most often a multiplier, which a step of 1 would double. */
 static bool choose_step(Workshop *workshop, Arena *arena, Weight *weight, Variant *variant) {
     const Dial *dial = weight->dial;
-    bool may_multiply = !dial->is_whole && !dial->is_percent && number_to_double(dial->value) == 1;
+    bool may_multiply =
+        !dial->is_whole && !dial->is_percent && !dial->is_dice && number_to_double(dial->value) == 1;
     if (may_multiply && try_step(workshop, number_from_ratio(1, 10), arena, weight, variant) &&
         !weight->is_inert)
         return true;
@@ -63,32 +69,21 @@ static bool choose_step(Workshop *workshop, Arena *arena, Weight *weight, Varian
            try_step(workshop, number_negate(step), arena, weight, variant);
 }
 
-static void sort_weights(Weights *weights) {
-    Weight *sorted = arena_alloc(&weights->arena, weights->count, sizeof *sorted);
-    size_t *order = arena_alloc(&weights->arena, weights->count, sizeof *order);
-    double *keys = arena_alloc(&weights->arena, weights->count, sizeof *keys);
-    for (size_t i = 0; i < weights->count; i++) {
-        order[i] = i;
-        keys[i] = weights->items[i].is_inert ? 1 : -fabs(weights->items[i].change);
-    }
-    order_by_key(order, weights->count, keys);
-    for (size_t i = 0; i < weights->count; i++) sorted[i] = weights->items[order[i]];
-    weights->items = sorted;
-}
-
 static bool measure_steps(Meter *meter, Weights *weights, const Variant *variants, Error *error) {
     Measure *measures = arena_alloc(&weights->arena, weights->count, sizeof *measures);
     Order *orders = arena_alloc(&weights->arena, weights->count + 1, sizeof *orders);
     Order order = meter_order(meter, (Variant){0}, LUCK_SHOWN, meter_full_trials(meter), &weights->base);
     order.is_paired = true;
-    meter->stage = "Weighing";
+    meter->stage = "Fighting today's fight";
     if (!meter_take(meter, &order, 1, error)) return false;
     if (isnan(weights->base.value))
-        return error_input(error,
-                           "%s, so there is no mean_rounds to move; raise max_rounds, or make the attack "
-                           "stronger",
-                           meter->scenario->sweep.cell_count > 1 ? "in some cell no fight ends"
-                                                                 : "no fight ends");
+        return error_input(
+            error,
+            "%s, so there is no mean_rounds to move; raise max_rounds, or make the attack "
+            "stronger%s",
+            meter->scenario->sweep.cell_count > 1 ? "in some cell no fight ends" : "no fight ends",
+            meter->scenario->sweep.cell_count > 1 ? ", or leave such cells out with --set" : "");
+    meter->stage = "Weighing";
     size_t count = 0;
     for (size_t i = 0; i < weights->count; i++) {
         order.variant = variants[i];
@@ -99,30 +94,78 @@ static bool measure_steps(Meter *meter, Weights *weights, const Variant *variant
     for (size_t i = 0; i < weights->count; i++) {
         if (weights->items[i].is_inert) continue;
         weights->items[i].change = measures[i].value - weights->base.value;
+        weights->items[i].unended = measures[i].unended;
         weights->items[i].interval = measure_gap_interval(&measures[i], &weights->base);
     }
-    sort_weights(weights);
     return true;
 }
 
-bool weights_measure(Meter *meter, Weights *weights, Error *error) {
-    Arena *arena = &weights->arena;
-    Workshop workshop = {meter->scenario, cell_compiler_create(meter->scenario)};
-    Dial *dials = NULL;
-    size_t count = 0;
-    bool ok = fingerprint(&workshop, (Variant){0}, &workshop.today, error) &&
-              scenario_list_dials(meter->scenario, arena, &dials, &count, error);
-    Variant *variants = arena_alloc(arena, count, sizeof *variants);
-    weights->items = arena_alloc(arena, count, sizeof *weights->items);
-    weights->stuck = arena_alloc(arena, count, sizeof *weights->stuck);
-    for (size_t i = 0; ok && i < count; i++) {
-        Weight weight = {&dials[i]};
-        if (choose_step(&workshop, arena, &weight, &variants[weights->count]))
-            weights->items[weights->count++] = weight;
-        else
-            weights->stuck[weights->stuck_count++] = &dials[i];
+static bool may_go_on(const void *halt, Error *error) {
+    return !halt_is_due(*(const Halt *)halt) || meter_fail_halted(error);
+}
+
+static void close_workshop(Workshop *workshop) {
+    cell_compiler_free(workshop->compiler);
+    arena_free(&workshop->cells);
+}
+
+/* Of some weights, each of which has its dial. A variant stays empty where no step is allowed. */
+static void choose_steps(const Workshop *model, Weights *weights, size_t first, size_t end,
+                         Variant *variants) {
+    atomic_int next_arena = 0;
+#pragma omp parallel num_threads(weights->thread_count)
+    {
+        Workshop own = {model->scenario, model->halt, cell_compiler_create(model->scenario),
+                        .today = model->today};
+        Arena *arena = &weights->thread_arenas[atomic_fetch_add(&next_arena, 1)];
+#pragma omp for schedule(dynamic) nowait
+        for (size_t i = first; i < end; i++)
+            if (!choose_step(&own, arena, &weights->items[i], &variants[i])) variants[i] = (Variant){0};
+        close_workshop(&own);
     }
-    cell_compiler_free(workshop.compiler);
-    arena_free(&workshop.cells);
-    return ok && measure_steps(meter, weights, variants, error);
+}
+
+static void set_aside_the_stuck(Weights *weights, Variant *variants) {
+    size_t kept = 0;
+    weights->stuck = arena_alloc(&weights->arena, weights->count, sizeof *weights->stuck);
+    for (size_t i = 0; i < weights->count; i++) {
+        if (variants[i].count == 0) {
+            weights->stuck[weights->stuck_count++] = weights->items[i].dial;
+            continue;
+        }
+        variants[kept] = variants[i];
+        weights->items[kept++] = weights->items[i];
+    }
+    weights->count = kept;
+}
+
+bool weights_measure(Meter *meter, Shard shard, Weights *weights, Error *error) {
+    Arena *arena = &weights->arena;
+    Workshop workshop = {
+        .scenario = meter->scenario, .halt = meter->halt, .compiler = cell_compiler_create(meter->scenario)};
+    bool ok =
+        fingerprint(&workshop, (Variant){0}, &workshop.today, error) &&
+        scenario_list_dials(meter->scenario, (Leash){may_go_on, &meter->halt}, arena, &weights->dials, error);
+    close_workshop(&workshop);
+    if (!ok) return false;
+    Variant *variants = arena_alloc(arena, weights->dials.count, sizeof *variants);
+    weights->items = arena_alloc(arena, weights->dials.count, sizeof *weights->items);
+    for (size_t i = (size_t)shard.number - 1; i < weights->dials.count; i += (size_t)shard.count)
+        weights->items[weights->count++].dial = &weights->dials.items[i];
+    weights->thread_count = meter->threads;
+    weights->thread_arenas = arena_alloc(arena, (size_t)meter->threads, sizeof *weights->thread_arenas);
+    size_t batch = DIALS_BETWEEN_LOOKS * (size_t)meter->threads;
+    for (size_t first = 0; first < weights->count; first += batch) {
+        meter->share_done = (double)first / (double)weights->count;
+        if (meter->watcher) meter->watcher(meter->context, "Choosing steps", 0);
+        choose_steps(&workshop, weights, first,
+                     first + batch < weights->count ? first + batch : weights->count, variants);
+    }
+    set_aside_the_stuck(weights, variants);
+    return measure_steps(meter, weights, variants, error);
+}
+
+void weights_free(Weights *weights) {
+    for (int i = 0; i < weights->thread_count; i++) arena_free(&weights->thread_arenas[i]);
+    arena_free(&weights->arena);
 }

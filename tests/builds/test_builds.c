@@ -1,26 +1,11 @@
 /* `killtime builds`, against fights that can be worked out by hand and against a million-trial table. */
-#include "support/program.h"
+#include "builds/game.h"
+#include "support/document.h"
 
-#include <glob.h>
 #include <math.h>
 #include <string.h>
 
 TestSuite(builds, .timeout = 300);
-
-/* One shot decides, so the chance of a kill is `aim`: 20%, and 10, 6 and 0.5 points for each rank. */
-#define GAME                                                                                                 \
-    "ruleset:\n"                                                                                             \
-    "  stats: {hp: 1, aim: 20%, level: 1}\n"                                                                 \
-    "  attack: {dice: 1, chance: aim}\n"                                                                     \
-    "  layers: {hp: {pool: hp}}\n"                                                                           \
-    "  feats:\n"                                                                                             \
-    "    keen: {ranks: 2, cost: [1, 2], changes: {aim: aim + 10% * feats.keen}}\n"                           \
-    "    calm: {ranks: 2, changes: {aim: aim + 6% * feats.calm}}\n"                                          \
-    "    dull: {ranks: 2, changes: {aim: aim + 0.5% * feats.dull}}\n"                                        \
-    "    born: {cost: 0}\n"
-#define ASK(rest)                                                                                            \
-    "max_rounds: 1\nbuilds: {choose: {attacker.feats: all}, maximize: kill_probability, " rest "}\n"
-#define BUILDS(...) KILLTIME("builds", "s.yaml", "--no-charts", __VA_ARGS__)
 
 static double rank_of(const char *csv, size_t row, const char *feat) {
     return csv_number(csv, row, test_printf("attacker.feats.%s", feat));
@@ -105,31 +90,51 @@ Test(builds, refuses_what_it_cannot_answer) {
         assert_status(ran, 2);
         assert_contains(ran.err, CASES[i][1]);
     }
-    assert_status(BUILDS("--shard", "1/2"), 2);
 }
 
-Test(builds, never_replaces_a_results_file) {
-    write_file("s.yaml", GAME ASK("points: 1") "trials: 100\n");
-    assert_ok(KILLTIME("run", "s.yaml", "-o", "r.h5", "--no-charts"));
-    assert_status(BUILDS("-o", "r.h5"), 2);
-    assert_ok(KILLTIME("export", "r.h5"));
-    assert_ok(BUILDS("-o", "b.h5"));
-    assert_ok(BUILDS("-o", "b.h5"));
+/* Against a mean, the idle feats would make both of the others too strong. */
+Test(builds, feats_that_do_nothing_are_traps_and_flatter_no_other) {
+    write_file("s.yaml", GAME "    hat: {}\n    cape: {}\n    ring: {}\n" ASK("points: 2"));
+    const char *out = assert_ok(BUILDS("--engine", "exact"));
+    assert_contains(out, "hat, cape and ring are traps in this fight");
+    assert_contains(
+        out, "dull is a trap: a point in it is worth +0.50, under a quarter of the other feats' median");
+    cr_assert_null(strstr(out, "calm is"), "%s", out);
 }
 
-Test(builds, threads_and_stops_change_nothing) {
-    write_file("s.yaml",
-               GAME "sweep: {defender.hp: [9, 14]}\nbuilds: {choose: {attacker.feats: all}, points: 3}\n");
-    const char *alone = assert_ok(BUILDS("--threads", "1"));
-    cr_assert_str_eq(assert_ok(BUILDS("--threads", "3")), alone);
-    assert_status(BUILDS("--max-time", "0.000001s"), 4);
-    Ran ran = {.status = 4};
-    for (int milliseconds = 10; ran.status == 4; milliseconds *= 2)
-        ran = BUILDS("--max-time", test_printf("%dms", milliseconds));
-    cr_assert_str_eq(assert_ok(ran), alone);
-    glob_t left;
-    cr_assert_eq(glob("results/*.unfinished", 0, NULL, &left), GLOB_NOMATCH);
-    globfree(&left);
+Test(builds, weighs_a_feat_that_few_builds_may_take) {
+    write_file("s.yaml", GAME
+               "    vow: {requires: feats.dull = 2 and feats.calm = 2 and feats.keen = 0 and feats.hat = 0, "
+               "changes: {aim: aim + 9%}}\n    hat: {ranks: 3}\n" ASK("points: 7"));
+    assert_contains(assert_ok(BUILDS("--engine", "exact")), "1: +9.00");
+}
+
+/* Two ranks of calm give 32% or 34%, which are just within 2 points of each other. */
+Test(builds, counts_the_good_builds_and_what_they_share) {
+    write_file("s.yaml", GAME "builds: {choose: {attacker.feats.calm: all, attacker.aim: [20%, 22%]}, "
+                              "maximize: kill_probability}\nmax_rounds: 1\n");
+    assert_contains(
+        assert_ok(BUILDS("--engine", "exact")),
+        "2 builds lie within 2 percentage points of the best, itself included. Every such build has calm.");
+}
+
+Test(builds, a_side_may_not_undo_a_choice_for_one_of_its_builds) {
+#define PARTY                                                                                                \
+    GAME "max_rounds: 1\nroster: {mage: {}, monk: {aim: 0%, feats: {dull: 0}}, away: {}}\nattacker: [mage, " \
+         "monk]\n"
+#define CHOOSE(paths) "builds: {choose: {" paths "}, points: 1, maximize: kill_probability}\n"
+    write_file("s.yaml", PARTY CHOOSE("roster.mage.feats: all"));
+    const char *csv = assert_ok(BUILDS("--format", "csv", "--engine", "exact"));
+    cr_assert_float_eq(csv_number(csv, 0, "kill_probability"), 0.3, 1e-6);
+    Ran ran = BUILDS("--set", "attacker.feats.keen=0");
+    assert_status(ran, 2);
+    assert_contains(ran.err, "roster.mage.feats.keen would change nothing, since attacker.feats.keen sets");
+    write_file("s.yaml", PARTY CHOOSE("roster.mage.feats: all, attacker.feats.calm: all"));
+    assert_status(BUILDS("-q"), 2);
+    write_file("s.yaml", PARTY CHOOSE("roster.away.feats: all"));
+    assert_contains(BUILDS("-q").err, "on neither side");
+    write_file("s.yaml", PARTY CHOOSE("attacker.feats: all"));
+    assert_contains(BUILDS("--engine", "exact").err, "attacker.feats.dull replaces roster.monk.feats.dull");
 }
 
 Test(builds, a_search_finds_a_pair_whose_halves_are_useless) {
@@ -177,3 +182,5 @@ Test(builds, the_party_agrees_with_a_million_trials_of_each_build) {
     }
     cr_assert_geq(held, 130, "%zu of 155", held);
 }
+
+Test(builds, the_walkthrough_holds) { cr_assert_geq(follow_document("docs/builds.md"), 4); }

@@ -24,7 +24,7 @@ static double field(const char *csv, const char *path, const char *column) {
 Test(weights, gives_each_step_and_its_change) {
     write_file("s.yaml", GAME);
     const char *csv = WEIGHTS("--engine", "exact");
-    assert_contains(csv, "path,value,step,change,change_lo,change_hi\n");
+    assert_contains(csv, "path,value,step,change,change_lo,change_hi,");
     cr_assert_float_eq(field(csv, "attacker.power", "change"), 40 - 80, 1e-4);
     cr_assert_float_eq(field(csv, "attacker.aim", "change"), 40 / 0.55 - 80, 1e-4);
     cr_assert_eq(field(csv, "defender.hp", "step"), 2);
@@ -70,7 +70,7 @@ Test(weights, is_the_same_on_any_threads_and_draws_a_tornado) {
     write_file("s.yaml", GAME "mode: duel\ntrials: 5000\n");
     cr_assert_str_eq(WEIGHTS("--threads", "1"), WEIGHTS("--threads", "5"));
     assert_contains(assert_ok(KILLTIME("weights", "s.yaml")), "win_probability");
-    cr_assert_eq(strncmp(read_file("plots/s/weights.png") + 1, "PNG", 3), 0);
+    cr_assert_eq(strncmp(read_file("plots/s.weights/weights.png") + 1, "PNG", 3), 0);
 }
 
 Test(weights, refuses_a_fight_that_never_ends) {
@@ -87,4 +87,58 @@ Test(weights, every_cell_of_a_long_sweep_has_sound_luck) {
     double truth = field(WEIGHTS("--engine", "exact"), "attacker.hp", "change");
     const char *csv = WEIGHTS("--trials", "2000", "--set", "sweep={defender.spare: 1..64}");
     cr_assert_float_eq(field(csv, "attacker.hp", "change"), truth, 0.005);
+}
+
+static double change_at(const char *csv, const char *path, const char *written) {
+    for (size_t row = 0; row < csv_rows(csv); row++)
+        if (strcmp(csv_field(csv, row, "path"), path) == 0 &&
+            strcmp(csv_field(csv, row, "written"), written) == 0)
+            return csv_number(csv, row, "change");
+    cr_assert_fail("no %s at %s in\n%s", path, written, csv);
+    return NAN;
+}
+
+/* A 1 on the first roll of 1d2 needs a second, so 2 hit points last 1.5 rounds, and 1 against 1d2 + 1. */
+Test(weights, adds_one_to_dice) {
+    write_file("s.yaml", "ruleset:\n  stats: {hp: 2}\n  attack: {dice: 1d2}\n  layers: {hp: {pool: hp}}\n");
+    const char *csv = WEIGHTS("--engine", "exact");
+    cr_assert_eq(field(csv, "rules.attack.dice", "value"), 1.5);
+    cr_assert_float_eq(change_at(csv, "rules.attack.dice", "[1d2]"), -0.5, 1e-9);
+    csv = WEIGHTS("--engine", "exact", "--set", "rules.attack.dice=1d2 * hp / 2");
+    cr_assert_float_eq(change_at(csv, "rules.attack.dice", "[1d2] * hp / 2"), -0.5, 1e-9);
+}
+
+Test(weights, moves_each_number_of_a_formula) {
+    write_file("s.yaml", GAME "attacker: {aim: 100%}\ndefender: {hp: 10 + 4 * spare}\n");
+    const char *csv = WEIGHTS("--trials", "64");
+    cr_assert_eq(change_at(csv, "defender.hp", "[10] + 4 * spare"), 1);
+    cr_assert_eq(change_at(csv, "defender.hp", "10 + [4] * spare"), 3);
+    cr_assert_eq(change_at(csv, "defender.spare", ""), 4);
+}
+
+/* 2, 2 and 1 in turn take 40 hit points in 24 rounds; 3, 3, 1 in 17; and 2, 2, 2, 1 in 23. */
+Test(weights, moves_the_numbers_of_a_rotation_and_of_a_list) {
+    write_file("s.yaml", GAME "attacker: {aim: 100%, rotation: [{power: 2, repeat: 2}, attack]}\n");
+    const char *csv = WEIGHTS("--trials", "64");
+    cr_assert_eq(change_at(csv, "attacker.rotation", "action 1, power: [2]"), 17 - 24);
+    cr_assert_eq(change_at(csv, "attacker.rotation", "action 1, repeat: [2]"), 23 - 24);
+    write_file("s.yaml", GAME "attacker: {aim: 100%}\ndefender: [{hp: 5}, {hp: 60}]\n");
+    csv = WEIGHTS("--trials", "64");
+    cr_assert_eq(change_at(csv, "defender", "member 1, hp: [5]"), 1);
+    cr_assert_eq(change_at(csv, "defender", "member 2, hp: [60]"), 5);
+}
+
+Test(weights, leaves_a_swept_stat_of_the_roster_alone_and_says_so) {
+    write_file("s.yaml",
+               GAME "roster: {ogre: {}}\ndefender: ogre\nsweep: {roster.ogre.hp: [5, 9]}\ntrials: 64\n");
+    const char *csv = WEIGHTS("-q");
+    cr_assert(!strstr(csv, "defender.hp") && !strstr(csv, "ogre.hp"), "%s", csv);
+    assert_contains(assert_ok(KILLTIME("weights", "s.yaml", "--no-charts")), "roster.ogre.hp;");
+}
+
+Test(weights, warns_of_a_step_after_which_fights_outlast_the_limit) {
+    write_file("s.yaml", GAME "attacker: {aim: 100%}\nmax_rounds: 41\ntrials: 64\n");
+    Ran ran = KILLTIME("weights", "s.yaml", "--no-charts", "--format", "csv");
+    assert_contains(ran.err, "After a step of defender.hp, 100% of the fights outlast");
+    cr_assert_str_eq(csv_field(assert_ok(ran), 0, "path"), "defender.hp");
 }

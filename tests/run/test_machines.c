@@ -44,19 +44,8 @@ Test(machines, the_slurm_script_runs_a_shard_for_each_task_and_only_once) {
 
 #ifdef KILLTIME_MPI
 
-#include <mpi.h>
+#include "support/mpirun.h"
 
-/* These options keep Open MPI on this machine. Version 5 has no `isolated`, and refuses to use only `lo`. */
-#if OMPI_MAJOR_VERSION < 5
-#define ONLY_HERE "--mca", "oob_tcp_if_include", "lo", "--mca", "plm", "isolated"
-#else
-#define ONLY_HERE "--host", "localhost"
-#endif
-
-/* Open MPI never frees much of what it allocates. */
-#define MPIRUN(ranks)                                                                                        \
-    "env", "ASAN_OPTIONS=abort_on_error=1:detect_leaks=0", "mpirun", "--mca", "pml", "ob1", "--mca", "btl",  \
-        "self,vader", ONLY_HERE, "--oversubscribe", "--allow-run-as-root", "-n", ranks
 #define RUN_ON(ranks) MPIRUN(ranks), build_path("killtime"), "run", "--no-charts"
 
 Test(machines, one_two_and_three_ranks_give_the_tables_of_plain_runs) {

@@ -1,161 +1,178 @@
-/* Finds the plain numbers that a fight reads, each under the path that moves it and nothing else. */
-#include "model/compile/compiler.h"
-#include "model/variants.h"
+/* The numbers in the formulas that a fight reads. */
+#include "model/dials.h"
 
+#include "base/embedded.h"
+#include "base/names.h"
+
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The compiler notes the axis_bit of each formula that it reads, and no axis uses these. */
-enum { SPARE_BITS = 32 - MAX_AXES };
-
-/* What all whom a slot reaches have in its place. */
-typedef struct {
-    const Formula *formula;
-    bool is_ruled_out;
-} Sighting;
+enum { CONTEXT_BYTES = 16 };
 
 typedef struct {
-    const ScenarioModel *model;
-    CellCompiler *compiler;
-    Sighting *sightings; /* by slot */
-    bool is_named[2];    /* the side's stats go by its builds' paths, since it has several from the roster */
-} Census;
+    const Scenario *scenario;
+    Arena *arena;
+    const char *built_in; /* the text of the ruleset's family, without its spaces */
+    Dials *dials;
+    size_t capacity;
+} Collector;
 
-static void sight(Sighting *sighting, const Formula *formula, Kind kind) {
-    bool is_number =
-        kind < KIND_SWITCH && formula && !formula->root && formula->constant.type == VALUE_NUMBER;
-    if (!is_number || (sighting->formula &&
-                       number_compare(sighting->formula->constant.number, formula->constant.number) != 0))
-        sighting->is_ruled_out = true;
+static const char *without_spaces(Arena *arena, const char *text) {
+    char *bare = arena_alloc(arena, strlen(text) + 1, 1), *end = bare;
+    for (; *text; text++)
+        if (!isspace((unsigned char)*text)) *end++ = *text;
+    return bare;
+}
+
+static const char *text_of_family(const Scenario *scenario, Arena *arena) {
+    const Node *ruleset = node_get(scenario->model->root, "ruleset");
+    const Node *name = node_get(ruleset, "family");
+    if (!name) name = node_get(ruleset, "extends");
+    const char *family = name_canonical(arena, name ? name->text : scenario->ruleset_name);
+    const char *text = embedded_text(arena_printf(arena, "configs/rulesets/%s.yaml", family));
+    return without_spaces(arena, text ? text : "");
+}
+
+static Number mean_of_dice(const Dice *dice) {
+    size_t size = kt_dice_table_size(&dice->pips);
+    double *chances = memory_zeroed(size + 1, sizeof *chances), least = (double)kt_dice_min(&dice->pips);
+    double mean = (least + (double)kt_dice_max(&dice->pips)) / 2;
+    if (kt_dice_tabulate(&dice->pips, chances)) {
+        mean = least;
+        for (size_t i = 0; i < size; i++) mean += (double)i * chances[i];
+    }
+    free(chances);
+    Number millionths = number_round(number_from_double(mean * 1e6));
+    Number pips = number_divide(millionths, number_from_int(1000000));
+    return number_add(number_multiply(dice->unit, pips), dice->constant);
+}
+
+/* The part in brackets, among the whole words near it. */
+static void write_part(const char *text, const Expr *part, Text *out) {
+    size_t length = strlen(text), begin = part->begin > CONTEXT_BYTES ? part->begin - CONTEXT_BYTES : 0;
+    size_t end = part->end + CONTEXT_BYTES < length ? part->end + CONTEXT_BYTES : length;
+    while (begin > 0 && text[begin - 1] != ' ') begin--;
+    end += strcspn(text + end, " ");
+    text_printf(out, "%s%.*s[%.*s]%.*s%s", begin > 0 ? "... " : "", (int)(part->begin - begin), text + begin,
+                (int)(part->end - part->begin), text + part->begin, (int)(end - part->end), text + part->end,
+                end < length ? " ..." : "");
+}
+
+static const char *write_dial(const Collector *collector, const Dial *dial) {
+    const char *const *stats = collector->scenario->model->slots.stats.names;
+    const Site *site = dial->site;
+    Text text = {0};
+    if (site->squad) text_printf(&text, "member %zu, %s", site->member + 1, stats[site->member_stat]);
+    if (site->rotation)
+        text_printf(&text, "%saction %zu, %s", site->squad ? ", " : "", site->turn + 1,
+                    site->turn_part == SITE_REPEAT      ? "repeat"
+                    : site->turn_part == SITE_CONDITION ? "if"
+                                                        : stats[site->turn_part]);
+    if (text.length) text_add(&text, ": ");
+    if (dial->part)
+        write_part(site->formula->node->text, dial->part, &text);
+    else if (text.length || dial->is_dice)
+        text_printf(&text, "[%s]", site->formula->node->text);
+    const char *written = arena_text(collector->arena, text_string(&text), text.length);
+    text_free(&text);
+    return written;
+}
+
+static void add_dial(Collector *collector, Dial dial, Value value) {
+    Dials *dials = collector->dials;
+    dial.path = collector->scenario->model->slots.items[dial.site->slot].path;
+    dial.is_dice = value.type == VALUE_DICE;
+    dial.is_percent &= !dial.is_dice;
+    dial.value = dial.is_dice ? mean_of_dice(value.dice) : value.number;
+    dial.written = write_dial(collector, &dial);
+    dials->items = memory_reserve(dials->items, &collector->capacity, dials->count + 1, sizeof dial);
+    dials->items[dials->count++] = dial;
+}
+
+/* A 0 in a formula is a floor or a test, and no amount. */
+static bool is_amount(const Expr *expr) {
+    return expr->kind == EXPR_CONSTANT &&
+           (expr->constant.type == VALUE_DICE ||
+            (expr->constant.type == VALUE_NUMBER && !number_is_zero(expr->constant.number)));
+}
+
+static bool has_amounts(const Expr *expr) {
+    for (size_t i = 0; i < MAX_OPERANDS; i++)
+        if (expr->operands[i] && has_amounts(expr->operands[i])) return true;
+    return is_amount(expr);
+}
+
+static void add_parts(Collector *collector, const Site *site, const Expr *expr, bool is_compared) {
+    if (is_amount(expr))
+        add_dial(collector,
+                 (Dial){.is_percent = site->formula->node->text[expr->end - 1] == '%',
+                        .is_whole = is_compared,
+                        .site = site,
+                        .part = expr},
+                 expr->constant);
+    bool compares = expr->kind == EXPR_OPERATION && OPERATIONS[expr->index].binding == BIND_COMPARE;
+    for (size_t i = 0; i < MAX_OPERANDS; i++)
+        if (expr->operands[i]) add_parts(collector, site, expr->operands[i], compares);
+}
+
+/* A built-in ruleset gives each of its game's numbers a name, and those in its formulas are arithmetic. */
+static void add_site(Collector *collector, const Site *site) {
+    const Formula *formula = site->formula;
+    if (!formula->root)
+        add_dial(collector,
+                 (Dial){.is_percent = formula->domain.kind == KIND_CHANCE || strchr(formula->node->text, '%'),
+                        .is_whole = formula->domain.kind == KIND_WHOLE,
+                        .site = site},
+                 formula->constant);
+    else if (!formula->is_given &&
+             strstr(collector->built_in, without_spaces(collector->arena, formula->node->text)))
+        collector->dials->skips_built_in |= has_amounts(formula->root);
     else
-        sighting->formula = formula;
+        add_parts(collector, site, formula->root, false);
 }
 
-static void sight_stats(Census *census, const Build *build) {
-    const ScenarioModel *model = census->model;
-    int32_t count = (int32_t)model->slots.stats.count;
-    const Member *member = build->member;
-    for (int32_t stat = 0; stat < count; stat++) {
-        int32_t slot = model->side_stats[build->side] + stat;
-        if (census->is_named[build->side] && !census->compiler->evaluator.settings[slot].formula) {
-            if (member->roster < 0 || (member->stats && member->stats[stat].formula)) continue;
-            slot = model->roster_stats + member->roster * count + stat;
-        }
-        sight(&census->sightings[slot], build->actor.stats[stat].formula,
-              model->slots.items[slot].domain.kind);
-    }
-}
-
-static bool sight_combatants(Census *census, Error *error) {
-    CellCompiler *compiler = census->compiler;
-    int first_rosters[2] = {0};
-    for (int pass = 0; pass < 2; pass++) {
-        for (uint64_t cell = 0; cell < compiler->scenario->sweep.cell_count; cell++) {
-            if (!compiler_enter_cell(compiler, cell, 0, error)) return compiler_name_cell(compiler, cell);
-            for (int side = 0; side < 2; side++) {
-                if (cell == 0) first_rosters[side] = compiler->sides[side].members[0]->member->roster;
-                for (int i = 0; i < compiler->sides[side].member_count; i++) {
-                    const Build *build = compiler->sides[side].members[i];
-                    census->is_named[side] |= build->member->roster != first_rosters[side];
-                    if (pass == 1) sight_stats(census, build);
-                }
-            }
-        }
-    }
+bool scenario_list_dials(const Scenario *scenario, Leash leash, Arena *arena, Dials *dials, Error *error) {
+    Site *sites = NULL;
+    size_t count = 0;
+    *dials = (Dials){0};
+    if (!scenario_list_sites(scenario, leash, arena, &sites, &count, error)) return false;
+    Collector collector = {
+        .scenario = scenario, .arena = arena, .built_in = text_of_family(scenario, arena), .dials = dials};
+    for (size_t i = 0; i < count; i++) add_site(&collector, &sites[i]);
+    Dial *gathered = dials->items;
+    if (gathered) dials->items = arena_copy(arena, gathered, dials->count, sizeof *gathered);
+    free(gathered);
     return true;
 }
 
-/* Limits of the run and of what may be bought are no part of the fight. */
-static void rule_out_the_rest(Census *census) {
-    const ScenarioModel *model = census->model;
-    const Scenario *scenario = census->compiler->scenario;
-    Sighting *sightings = census->sightings;
-    sightings[model->seed].is_ruled_out = sightings[model->max_rounds].is_ruled_out = true;
-    sightings[model->ruleset.damage_step].is_ruled_out = true;
-    for (size_t i = 0; i < scenario->feat_count; i++)
-        sightings[model->ruleset.fight.feats[i].ranks].is_ruled_out = true;
-    for (size_t i = 0; i < model->slots.stats.count; i++)
-        sightings[(size_t)model->slots.first_stat + i].is_ruled_out = true;
-    for (size_t axis = 0; axis < scenario->sweep.axis_count; axis++)
-        for (size_t i = 0; i < model->axes[axis].slot_count; i++)
-            sightings[model->axes[axis].slots[i]].is_ruled_out = true;
+static Value add_step(Value value, Number step, Arena *arena) {
+    if (value.type == VALUE_NUMBER) return value_number(number_add(value.number, step));
+    Dice *dice = arena_copy(arena, value.dice, 1, sizeof *dice);
+    dice->constant = number_add(dice->constant, step);
+    value.dice = dice;
+    return value;
 }
 
-/* Keeps, at the front, those of some dials that a cell reads. */
-static bool keep_read(CellCompiler *compiler, const Dial *dials, size_t count, Dial **kept, Error *error) {
-    Formula marked[SPARE_BITS];
-    Override overrides[SPARE_BITS];
-    for (size_t i = 0; i < count; i++) {
-        marked[i] = *dials[i].formula;
-        marked[i].axis_bit = 1U << (MAX_AXES + i);
-        overrides[i] = (Override){dials[i].slot, {&marked[i]}};
-    }
-    variant_put_on(compiler, (Variant){overrides, count});
-    Arena arena = {0};
-    unsigned read = 0;
-    bool ok = true;
-    for (uint64_t index = 0; ok && index < compiler->scenario->sweep.cell_count; index++) {
-        Cell cell;
-        arena_reset(&arena);
-        ok = cell_compile(compiler, index, &arena, &cell, error);
-        read |= cell_axes_read(compiler);
-    }
-    arena_free(&arena);
-    variant_take_off(compiler, (Variant){overrides, count});
-    for (size_t i = 0; i < count; i++)
-        if (read & marked[i].axis_bit) *(*kept)++ = dials[i];
-    return ok;
+static const Expr *copy_with_step(const Expr *expr, const Expr *part, Number step, Arena *arena) {
+    if (!expr) return NULL;
+    Expr *copy = arena_copy(arena, expr, 1, sizeof *copy);
+    if (expr == part) copy->constant = add_step(expr->constant, step, arena);
+    for (size_t i = 0; i < MAX_OPERANDS; i++)
+        copy->operands[i] = copy_with_step(expr->operands[i], part, step, arena);
+    return copy;
 }
 
-/* A ruleset's slot that the program filled in, such as a step's chance of 100%, is nobody's number. */
-static bool is_written(const Slot *slot) {
-    const Node *node = slot->node;
-    if (!node || slot->is_given) return node != NULL;
-    const char *text = node->place.source->text + node->place.begin;
-    return node->is_quoted || strncmp(text, node->text, strlen(node->text)) == 0;
-}
-
-bool scenario_list_dials(const Scenario *scenario, Arena *arena, Dial **dials, size_t *count, Error *error) {
-    const ScenarioModel *model = scenario->model;
-    const Slots *slots = &model->slots;
-    Census census = {model, cell_compiler_create(scenario), memory_zeroed(slots->count, sizeof(Sighting))};
-    bool ok = sight_combatants(&census, error);
-    for (int32_t i = 0; i < model->squads[KT_ATTACKER]; i++)
-        if (is_written(&slots->items[i]))
-            sight(&census.sightings[i], slots->items[i].setting.formula, slots->items[i].domain.kind);
-    rule_out_the_rest(&census);
-
-    Dial *all = arena_alloc(arena, slots->count, sizeof *all), *kept = all;
-    const Formula *lone = slots->items[slots->first_stat + model->ruleset.count_stat].setting.formula;
-    size_t total = 0;
-    for (size_t i = 0; i < slots->count; i++) {
-        const Slot *slot = &slots->items[i];
-        const Formula *formula = census.sightings[i].formula;
-        if (!formula || census.sightings[i].is_ruled_out) continue;
-        if (formula == lone) continue; /* a whole further combatant would dwarf every other step */
-        all[total++] =
-            (Dial){.path = slot->path,
-                   .slot = (int32_t)i,
-                   .value = formula->constant.number,
-                   .is_percent = slot->domain.kind == KIND_CHANCE || strchr(formula->node->text, '%'),
-                   .is_whole = slot->domain.kind == KIND_WHOLE,
-                   .formula = formula};
-    }
-    for (size_t first = 0; ok && first < total; first += SPARE_BITS)
-        ok = keep_read(census.compiler, all + first, total - first < SPARE_BITS ? total - first : SPARE_BITS,
-                       &kept, error);
-    *dials = all;
-    *count = (size_t)(kept - all);
-    free(census.sightings);
-    cell_compiler_free(census.compiler);
-    return ok;
-}
-
-bool dial_turn(const Scenario *scenario, const Dial *dial, Number value, Arena *arena, Variant *variant,
+bool dial_turn(const Scenario *scenario, const Dial *dial, Number step, Arena *arena, Variant *variant,
                Error *error) {
-    Formula *turned = arena_copy(arena, dial->formula, 1, sizeof *turned);
-    turned->constant = value_number(value);
+    Formula *turned = arena_copy(arena, dial->site->formula, 1, sizeof *turned);
+    Override override = site_override(scenario, dial->site, turned, arena);
+    *variant = (Variant){arena_copy(arena, &override, 1, sizeof override), 1};
+    if (dial->part) {
+        turned->root = copy_with_step(turned->root, dial->part, step, arena);
+        return true;
+    }
+    turned->constant = add_step(turned->constant, step, arena);
     turned->folded = NULL;
-    *variant = (Variant){arena_copy(arena, &(Override){dial->slot, {turned}}, 1, sizeof(Override)), 1};
-    return value_fit(&turned->constant, &scenario->model->slots.items[dial->slot].domain, dial->path, error);
+    return value_fit(&turned->constant, &turned->domain, dial->path, error);
 }
