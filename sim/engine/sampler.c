@@ -8,6 +8,10 @@
 
 enum { MOST_CELLS_PER_TILE = 32, MOST_TABLE_BYTES = 16 << 20, MOST_TALLY_BYTES = 4 << 20 };
 
+/* A batch is as long as this much memory allows, between these lengths of a column in bytes. Longer ones
+ * spend less on each instruction, and shorter ones stay in the nearer caches. */
+enum { BATCH_BYTES = 12 << 20, SHORTEST_COLUMN = 4096, USUAL_COLUMN = MOST_LANES / 2 };
+
 /* What may pass between two looks at the clock, counting every trial as lasting to max_rounds. */
 static const uint64_t MOST_SHOTS_AT_ONCE = 200000000;
 
@@ -20,8 +24,9 @@ typedef struct {
 struct Sampler {
     Batch *batch;
     OddsIndexes indexes;
-    Arena arena; /* for the loaded cells */
-    size_t cell_count, batch_trials;
+    Arena arena;                                                 /* for the loaded cells */
+    size_t cell_count, fewest_trials, most_trials, column_bytes; /* of a batch; for each of its lanes */
+    bool has_fought;
     CellMemory *memories;
     Repeat *repeats;
 };
@@ -63,6 +68,8 @@ void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count) {
     sampler->repeats = arena_alloc(&sampler->arena, cell_count, sizeof *sampler->repeats);
     uint64_t shots = 1;
     int width_index = 0;
+    size_t registers = 0;
+    bool is_split = true; /* by the coin, into two fights */
     for (size_t i = 0; i < cell_count; i++) {
         sampler->memories[i].cell = &cells[i];
         sampler->memories[i].arena = &sampler->arena;
@@ -70,10 +77,21 @@ void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count) {
         shots += cell_shots_per_trial(&cells[i]);
         int own_width = program_width_index(cells[i].program);
         if (own_width > width_index) width_index = own_width;
+        if ((size_t)cells[i].program->register_count > registers)
+            registers = (size_t)cells[i].program->register_count;
+        is_split = is_split && program_tosses_coin(cells[i].program);
     }
-    /* Wider lanes get shorter columns, so that a shot's columns stay in the first-level cache. */
-    sampler->batch_trials =
-        lanes_padded(clamp(MOST_SHOTS_AT_ONCE / shots, 1, (size_t)MOST_LANES >> width_index));
+    sampler->column_bytes = 2 * registers << width_index;
+    sampler->most_trials =
+        clamp(MOST_SHOTS_AT_ONCE / shots, 1, (size_t)USUAL_COLUMN << is_split >> width_index);
+    sampler->fewest_trials = clamp(SHORTEST_COLUMN >> width_index, 1, sampler->most_trials);
+}
+
+/* How many random numbers a fight keeps shows only once it has been fought. */
+static size_t batch_length(const Sampler *sampler) {
+    size_t fitting = BATCH_BYTES / (sampler->column_bytes + rolls_bytes_a_lane(sampler->batch->rolls));
+    return lanes_padded(
+        clamp(sampler->has_fought ? fitting : 0, sampler->fewest_trials, sampler->most_trials));
 }
 
 static bool must_stop(const TrialRange *range, double started) {
@@ -106,12 +124,13 @@ static uint64_t fight_batches(Sampler *sampler, const TrialRange *range, size_t 
     uint64_t done = 0;
     while (done < range->trial_count && !batch->is_halted && (done == 0 || !must_stop(range, started))) {
         uint64_t first = range->first_trial + done, until_carry = (first | UINT32_MAX) + 1 - first;
-        size_t trials = clamp(range->trial_count - done, 1, clamp(until_carry, 1, sampler->batch_trials));
+        size_t trials = clamp(range->trial_count - done, 1, clamp(until_carry, 1, batch_length(sampler)));
         rolls_begin_batch(batch->rolls, first, trials, played_count > 1);
         for (size_t i = 0; i < sampler->cell_count; i++)
             if (is_wanted(range, i) && !sampler->repeats[i].repeats)
                 batch_fight(batch, &sampler->memories[i], trials, &tallies[i]);
         done += trials;
+        sampler->has_fought = true;
     }
     return done;
 }
@@ -140,12 +159,14 @@ uint64_t sampler_run(Sampler *sampler, const TrialRange *range, Tally *tallies) 
 
 size_t sampler_cells_per_tile(const TallyLayout *layout, const SweepBounds *bounds, uint64_t trials) {
     size_t tally_bytes = layout->count_total * sizeof(uint64_t) + layout->sum_total * sizeof(WideSum);
-    uint64_t batch_shots = (bounds->shots_per_trial + 1) * clamp(trials, LANE_GROUP, MOST_LANES);
+    uint64_t batch_shots = (bounds->shots_per_trial + 1) * clamp(trials, LANE_GROUP, SHORTEST_COLUMN);
     return clamp(MOST_SHOTS_AT_ONCE / batch_shots, 1,
                  clamp(MOST_TALLY_BYTES / tally_bytes, 1, MOST_CELLS_PER_TILE));
 }
 
 size_t sampler_bytes_for(const Cell *cell) {
     size_t each_odds = (size_t)(ROLL_RESULTS * LANE_GROUP) << program_width_index(cell->program);
-    return sizeof(CellMemory) + (size_t)cell->program->odds_count * (each_odds + LANE_GROUP);
+    size_t each_instruction = sizeof(Hint) + sizeof(uint64_t) + sizeof(void *);
+    return sizeof(CellMemory) + (size_t)cell->program->instruction_count * each_instruction +
+           (size_t)cell->program->odds_count * (each_odds + (size_t)4 * LANE_GROUP);
 }

@@ -7,7 +7,7 @@
 
 #include "engine/odds_index.h"
 
-enum { LANE_GROUP = 64, PART_LANES = 16, MOST_LANES = 8192, LANE_WIDTHS = 4 };
+enum { LANE_GROUP = 64, PART_LANES = 16, MOST_LANES = 32768, LANE_WIDTHS = 4 };
 
 static inline size_t lanes_padded(size_t count) { return (count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP; }
 
@@ -28,11 +28,13 @@ typedef struct {
 typedef struct {
     const kt_stage *stage;
     const kt_layer *layer;
-    kt_amount greatest;        /* that any damage or pool can be; 0 if not known */
-    void *total, *flat;        /* `flat` is NULL if this stage need not read or change it */
-    const void *amounts;       /* of a flat layer, in place of the stage's; or NULL */
-    void *left, *timer;        /* of a pool; `timer` is NULL unless damage is to disturb it */
-    void *harm;                /* NULL if this stage adds none */
+    kt_amount greatest;  /* that any damage or pool can be; 0 if not known */
+    void *total, *flat;  /* `flat` is NULL if this stage need not read or change it */
+    const void *amounts; /* of a flat layer, in place of the stage's; or NULL */
+    void *left, *timer;  /* of a pool; `timer` is NULL unless damage is to disturb it */
+    /* NULL if this stage adds none. NULL too for a pool that ends the fight, where all that reaches it is
+     * harm: then `total` is left as it is, and what it took is not summed. */
+    void *harm;
     void *standing, *overkill; /* for a pool that ends the fight */
     void *knockout;            /* likewise, or NULL */
     Input harm_before, stood;
@@ -87,6 +89,9 @@ typedef struct {
     int64_t (*sum)(size_t lanes, const void *values, const void *mask);
     void (*nonzero_bits)(size_t lanes, uint64_t *bits, const void *values);
     void (*count_values)(size_t lanes, const void *values, const kt_amount *wanted, int64_t *counts);
+    /* Into a column from those places of another, and for the first `count` lanes back again. */
+    void (*gather)(size_t lanes, void *out, const void *values, const uint16_t *places);
+    void (*scatter)(size_t count, void *out, Input values, const uint16_t *places);
     void (*low_bytes)(size_t lanes, uint8_t *out, const void *values, uint8_t bits);
 
     /* Each lane's entry of the table, within `mask` if there is one. */
@@ -108,6 +113,7 @@ typedef struct {
 
 typedef struct {
     const LaneKernels *by_width[LANE_WIDTHS]; /* 1, 2, 4 and 8 bytes */
+    size_t vector_bytes;
     size_t values_a_pack; /* `count_values` looks for this many in the time that `pack` takes */
 
     /* The high halves of WORDS_PER_CALL words for each lane, in rows `stride` apart. A lane's counter is

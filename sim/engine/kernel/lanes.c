@@ -36,6 +36,19 @@ static void count_values(size_t lanes, const void *values, const kt_amount *want
     for (int k = 0; k < VALUES_AT_ONCE; k++) counts[k] = sum_total(totals[k]);
 }
 
+static void gather(size_t lanes, void *out, const void *values, const uint16_t *places) {
+#pragma GCC unroll 8
+    for (size_t at = 0; at < lanes; at++) ((Element *)out)[at] = ((const Element *)values)[places[at]];
+}
+
+static void scatter(size_t count, void *out, Input values, const uint16_t *places) {
+    Element same = lane_of(values.value)[0];
+    const Element *from = values.column ? values.column : &same;
+    size_t moves = values.column ? SIZE_MAX : 0;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < count; at++) ((Element *)out)[places[at]] = from[at & moves];
+}
+
 static void low_bytes(size_t lanes, uint8_t *out, const void *values, uint8_t bits) {
 #if LANE_BYTES == 1
     EACH_VECTOR(i) AT(out, i) = READ(values, i) & (int8_t)bits;
@@ -124,6 +137,8 @@ const LaneKernels KERNELS = {.width = LANE_BYTES,
                              .sum = sum,
                              .nonzero_bits = nonzero_bits,
                              .count_values = count_values,
+                             .gather = gather,
+                             .scatter = scatter,
                              .low_bytes = low_bytes,
                              .spread_entries = spread_entries,
                              .rank = rank,

@@ -30,7 +30,7 @@ typedef struct {
     bool has_flat, flat_first;
     const LaneFactor *factor; /* or NULL */
     const LaneFactor *other;  /* a percent layer's for the flat part, or a scaled pool's inverse */
-    bool ends, is_usual;      /* the latter if it has no timer or knockout, and does harm only if it ends */
+    bool ends, is_usual;      /* the latter if it has no timer, knockout or harm to write */
 } StageShape;
 
 PRIMITIVE Damage load_damage(const void *total, const void *flat, size_t i, StageShape shape) {
@@ -65,7 +65,7 @@ PRIMITIVE StageSums meet_pool(size_t lanes, const StageColumns *columns, StageSh
     void *timer = shape.is_usual ? NULL : columns->timer,
          *knockout = shape.is_usual ? NULL : columns->knockout;
     void *standing = columns->standing, *overkills = columns->overkill;
-    bool does_harm = shape.ends || (!shape.is_usual && harms);
+    bool does_harm = !shape.is_usual && harms, takes_all = shape.ends && !does_harm;
     lane wait = lane_of(pool_wait(layer)), is_body = lane_of(-layer->is_body), same[2][STRIDE];
     lane spare = lane_of(!layer->survives_at_zero), knocks_out = lane_of(-(layer->ends == KT_KNOCKED_OUT));
     Stream harm_before = {0}, stood = {0};
@@ -93,9 +93,9 @@ PRIMITIVE StageSums meet_pool(size_t lanes, const StageColumns *columns, StageSh
             fall_count = sum_count(fall_count, falls);
         }
         if (does_harm) AT(harms, i) = *stream_at(harm_before, i) + harm;
-        store_damage(total, flat, i, damage, shape);
+        if (!takes_all) store_damage(total, flat, i, damage, shape);
     }
-    return (StageSums){sum_total(taken_sum), shape.ends ? sum_total(overkill_sum) : 0,
+    return (StageSums){takes_all ? 0 : sum_total(taken_sum), shape.ends ? sum_total(overkill_sum) : 0,
                        shape.ends ? sum_total(fall_count) : 0};
 }
 
@@ -163,7 +163,7 @@ APART StageSums meet_plain_pool(size_t lanes, const StageColumns *columns) {
     if (shape.has_flat && shape.part == KT_PART_ROLLED && !shape.ends)
         return meet_pool(lanes, columns, (StageShape){KT_PART_ROLLED, .has_flat = true});
     if (shape.has_flat) return meet_pool(lanes, columns, shape);
-    bool is_usual = !columns->timer && (shape.ends ? !columns->knockout : !columns->harm);
+    bool is_usual = !columns->timer && !columns->harm && !(shape.ends && columns->knockout);
     if (!is_usual) return meet_pool(lanes, columns, (StageShape){KT_PART_ALL, .ends = shape.ends});
     return shape.ends ? meet_pool(lanes, columns, (StageShape){KT_PART_ALL, .ends = true, .is_usual = true})
                       : meet_pool(lanes, columns, (StageShape){KT_PART_ALL, .is_usual = true});

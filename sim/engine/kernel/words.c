@@ -98,6 +98,7 @@ static void top_bits(size_t lanes, uint64_t *bits, const uint16_t *words) {
 extern const LaneKernels LANES_1, LANES_2, LANES_4, LANES_8;
 extern const Kernels KERNELS;
 const Kernels KERNELS = {.by_width = {&LANES_1, &LANES_2, &LANES_4, &LANES_8},
+                         .vector_bytes = VECTOR_BYTES,
                          .values_a_pack = SHUFFLES_WORDS ? 4 : VECTOR_BYTES / 2,
                          .draw = draw,
                          .top_bits = top_bits,

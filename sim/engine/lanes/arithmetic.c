@@ -46,14 +46,11 @@ static inline __attribute__((always_inline)) Calculation simplified(Batch *batch
 
 /* For all lanes. A temporary that is not read again hands over its column. */
 static inline void copy(Batch *batch, Operand to, Operand from, bool is_spent) {
-    void *column = batch->columns[from];
+    void *column = register_column(batch, from);
     if (!column) {
         register_put(batch, to, batch->values[from]);
     } else if (is_spent) {
-        batch->homes[from] = batch->homes[to];
-        register_put(batch, from, 0);
-        batch->homes[to] = column;
-        register_to_write(batch, to);
+        register_hand_over(batch, to, from);
     } else if (to != from) {
         batch_calculate(batch, register_to_write(batch, to), DO_COPY, (Input){column}, (Input){0});
     }
@@ -81,7 +78,7 @@ void arithmetic_calculate(Batch *batch, const Instruction *instruction, Hint hin
 
 void arithmetic_select(Batch *batch, const Instruction *instruction, Hint hint) {
     const Operand *operands = instruction->operands;
-    const void *truth = batch->columns[operands[1]];
+    const void *truth = register_column(batch, operands[1]);
     if (!truth)
         carry_out(batch, instruction, hint, copy_of(operands[batch->values[operands[1]] ? 2 : 3]),
                   operands[0]);
@@ -117,7 +114,7 @@ void arithmetic_calculate_and_set(Batch *batch, const Instruction *instruction, 
     } else if (work.opcode == DO_COPY) {
         set_within_block(batch, target, work.a);
     } else if (batch->loops->calculate_within[work.opcode] && batch->columns[target]) {
-        batch->loops->calculate_within[work.opcode](batch->lanes, batch->columns[target],
+        batch->loops->calculate_within[work.opcode](batch->lanes, register_to_change(batch, target),
                                                     batch_input(batch, work.a), batch_input(batch, work.b),
                                                     batch->block->mask);
     } else {
@@ -130,7 +127,8 @@ void arithmetic_calculate_and_set(Batch *batch, const Instruction *instruction, 
 static inline void assume(Batch *batch, int which, Operand operand, kt_amount value) {
     Block *block = batch->block;
     if (!batch->columns[operand]) return;
-    register_put(batch, operand, value);
+    batch->values[operand] = value;
+    batch->columns[operand] = NULL;
     if (block->count == batch->going_on && batch->program->registers[operand].kind == REGISTER_STATE) return;
     batch->assumers[operand] = block;
     block->assumed[which] = operand;

@@ -30,20 +30,23 @@ typedef struct {
     size_t count;
 } Trials;
 
-static Trials all_trials(size_t count) {
-    Trials all = {.count = count};
-    for (size_t group = 0; group < count / LANE_GROUP; group++) all.bits[group] = UINT64_MAX;
-    all.bits[count / LANE_GROUP] = (UINT64_C(1) << count % LANE_GROUP) - 1;
-    return all;
+static size_t groups_of(const Batch *batch) { return rolls_trial_count(batch->rolls) / LANE_GROUP + 1; }
+
+static void take_all(const Batch *batch, Trials *all) {
+    all->count = rolls_trial_count(batch->rolls);
+    memset(all->bits, 0xff, all->count / 8);
+    all->bits[all->count / LANE_GROUP] = (UINT64_C(1) << all->count % LANE_GROUP) - 1;
 }
 
-static Trials trials_without(Trials trials, const uint64_t *left_out) {
-    trials.count = 0;
-    for (size_t group = 0; group < KEPT_WORDS; group++) {
-        trials.bits[group] &= ~left_out[group];
-        trials.count += (size_t)__builtin_popcountll(trials.bits[group]);
+/* Parts the trials into those that are also in `part`, and the rest. */
+static void split(const Batch *batch, const Trials *trials, Trials *part, Trials *rest) {
+    part->count = 0;
+    for (size_t group = 0; group < groups_of(batch); group++) {
+        part->bits[group] &= trials->bits[group];
+        rest->bits[group] = trials->bits[group] & ~part->bits[group];
+        part->count += (size_t)__builtin_popcountll(part->bits[group]);
     }
-    return trials;
+    rest->count = trials->count - part->count;
 }
 
 static void fight(Batch *batch, const Trials *trials) {
@@ -54,14 +57,13 @@ static void fight(Batch *batch, const Trials *trials) {
     control_run(batch);
 }
 
-static Trials survivors_of(const Batch *batch) {
-    Trials survivors = {.count = (size_t)batch->going_on};
+static void find_survivors(const Batch *batch, uint64_t *bits) {
+    memset(bits, 0, groups_of(batch) * sizeof *bits);
     for (size_t at = 0; at < batch->lanes; at++) {
         if (!column_get(batch->fighting, batch->loops->width, at)) continue;
         size_t offset = rolls_offset(batch->rolls, at);
-        survivors.bits[offset / LANE_GROUP] |= UINT64_C(1) << offset % LANE_GROUP;
+        bits[offset / LANE_GROUP] |= UINT64_C(1) << offset % LANE_GROUP;
     }
-    return survivors;
 }
 
 static ShotCounts count_shots_again(Batch *batch, const Trials *trials) {
@@ -85,10 +87,11 @@ static void fight_and_count_shots(Batch *batch, const Trials *trials) {
     ShotCounts of_ended = batch->accounts.shots;
     size_t ended = trials->count - (size_t)batch->going_on;
     if (ended < trials->count) {
-        Trials survivors = survivors_of(batch);
+        Trials survivors, others;
+        find_survivors(batch, survivors.bits);
+        split(batch, trials, &survivors, &others);
         bool are_few = 2 * survivors.count <= ended;
-        Trials again = are_few ? survivors : trials_without(*trials, survivors.bits);
-        ShotCounts part = count_shots_again(batch, &again);
+        ShotCounts part = count_shots_again(batch, are_few ? &survivors : &others);
         of_ended = are_few ? (ShotCounts){of_ended.fired - part.fired, of_ended.landed - part.landed} : part;
     }
     accounts_add_shots(&batch->accounts, (double)ended, of_ended);
@@ -116,19 +119,20 @@ void batch_fight(Batch *batch, CellMemory *memory, size_t trials, Tally *tally) 
         batch->overkill[side] =
             histogram_for(batch, RECORD_OVERKILL, offsets->overkill, &memory->overkill[side], 2 + side);
     }
-    Trials attackers_first = all_trials(trials);
-    if (program_tosses_coin(program)) {
-        uint64_t coins[KEPT_WORDS] = {0};
+    Trials all, attackers_first, defenders_first;
+    take_all(batch, &all);
+    bool tosses = program_tosses_coin(program);
+    if (tosses) {
+        memset(defenders_first.bits, 0, groups_of(batch) * sizeof(uint64_t));
         rolls_begin_fight(batch->rolls, memory->cell->seed, program);
-        batch->kernels->top_bits(lanes_padded(trials), coins,
+        batch->kernels->top_bits(lanes_padded(trials), defenders_first.bits,
                                  rolls_high_halves(batch->rolls, (Address){.purpose = PURPOSE_INITIATIVE}));
-        attackers_first = trials_without(attackers_first, coins);
-        Trials defenders_first = trials_without(all_trials(trials), attackers_first.bits);
+        split(batch, &all, &defenders_first, &attackers_first);
         batch->first_side = KT_DEFENDER;
         fight_and_count_shots(batch, &defenders_first);
     }
     batch->first_side = KT_ATTACKER;
-    fight_and_count_shots(batch, &attackers_first);
+    fight_and_count_shots(batch, tosses ? &attackers_first : &all);
     for (int side = 0; side < 2; side++) {
         histogram_flush(&batch->hit_damage[side]);
         histogram_flush(&batch->overkill[side]);

@@ -16,7 +16,7 @@ typedef struct {
     OddsIndexes *indexes;
     const struct Dealing **dealings; /* by the number of their odds, once first used */
     const void **prepared;           /* by instruction, likewise: the tables of a LOOK_UP or a ROLL */
-    const Hint *hints;
+    Hints hints;                     /* likewise */
     KnownValues hit_damage[2], overkill[2];
 } CellMemory;
 
@@ -39,6 +39,25 @@ typedef struct {
     const Block *block;
     int64_t left, harm; /* sums */
 } HitSums;
+
+/* A register as it is outside a subset. */
+typedef struct {
+    kt_amount value;
+    void *column, *home;
+    const Block *assumer;
+} PutBy;
+
+/* The lanes of one block, played alone: see subset.c. */
+typedef struct {
+    const Block *block;     /* NULL while there is none */
+    const uint16_t *places; /* of its lanes, among the batch's */
+    size_t lanes_outside;
+    int64_t going_on_outside;
+    PutBy *outside;
+    char *memory; /* for its columns, which have at most half of the batch's lanes */
+} Subset;
+
+enum { FEWEST_PASSES_FOR_A_SUBSET = 12 };
 
 enum { ROLL_RESULTS = 3, SPARE_COLUMNS = 4, KEPT_WORDS = MOST_LANES / LANE_GROUP + 2 };
 
@@ -67,6 +86,8 @@ typedef struct {
     void **columns;
     void **homes; /* NULL for constants, shared registers and NOWHERE */
     const Block **assumers;
+    bool *has_changed; /* since the subset began */
+    Subset subset;
 
     Block *blocks, *block;
     uint64_t path;
@@ -85,12 +106,25 @@ void batch_free(Batch *batch);
 /* Fights the trials of rolls_begin_batch, and adds them to the tally. */
 void batch_fight(Batch *batch, CellMemory *memory, size_t trials, Tally *tally);
 
+/* subset.c. The open block becomes a subset if that pays. Within one, a register whose lanes have not been
+ * gathered yet has SUBSET_UNGATHERED for its column. */
+void subset_consider(Batch *batch, size_t passes);
+void subset_end(Batch *batch, int32_t end);
+void *subset_gather(const Batch *batch, Operand operand);
+extern char SUBSET_UNGATHERED[1];
+
+/* NULL if it is the same in every lane. */
+static inline void *register_column(const Batch *batch, Operand operand) {
+    void *column = batch->columns[operand];
+    return column == SUBSET_UNGATHERED ? subset_gather(batch, operand) : column;
+}
+
 static inline Input batch_input(const Batch *batch, Operand operand) {
-    return (Input){batch->columns[operand], batch->values[operand]};
+    return (Input){register_column(batch, operand), batch->values[operand]};
 }
 
 static inline kt_amount batch_lane(const Batch *batch, Operand operand, size_t at) {
-    const void *column = batch->columns[operand];
+    const void *column = register_column(batch, operand);
     return column ? column_get(column, batch->loops->width, at) : batch->values[operand];
 }
 
@@ -110,13 +144,13 @@ static inline void batch_fill(const Batch *batch, void *out, kt_amount value) {
 
 /* The operand's column, or `spare` filled with its one value. */
 static inline const void *batch_column(const Batch *batch, Operand operand, void *spare) {
-    if (batch->columns[operand]) return batch->columns[operand];
+    if (batch->columns[operand]) return register_column(batch, operand);
     batch_fill(batch, spare, batch->values[operand]);
     return spare;
 }
 
 static inline int64_t batch_sum(const Batch *batch, Operand operand, const void *mask, int64_t count) {
-    const void *column = batch->columns[operand];
+    const void *column = register_column(batch, operand);
     return column ? batch->loops->sum(batch->lanes, column, mask) : batch->values[operand] * count;
 }
 
@@ -125,6 +159,7 @@ static inline void register_put(Batch *batch, Operand operand, kt_amount value) 
     batch->values[operand] = value;
     batch->columns[operand] = NULL;
     batch->assumers[operand] = NULL;
+    batch->has_changed[operand] = true;
 }
 
 /* What it holds outside the open block too. */
@@ -136,13 +171,23 @@ static inline Input register_in_all_lanes(const Batch *batch, Operand operand) {
  * has no home. */
 static inline void *register_to_write(Batch *batch, Operand operand) {
     batch->assumers[operand] = NULL;
+    batch->has_changed[operand] = true;
     return batch->columns[operand] = batch->homes[operand];
 }
 
 static inline void *register_to_change(Batch *batch, Operand operand) {
-    if (batch->columns[operand] || !batch->homes[operand]) return batch->columns[operand];
-    if (!batch->assumers[operand]) batch_fill(batch, batch->homes[operand], batch->values[operand]);
+    if (!register_column(batch, operand) && !batch->assumers[operand] && batch->homes[operand])
+        batch_fill(batch, batch->homes[operand], batch->values[operand]);
     return register_to_write(batch, operand);
+}
+
+/* A copy that costs nothing, from a register that has a column and is not read again. */
+static inline void register_hand_over(Batch *batch, Operand to, Operand from) {
+    void *column = register_column(batch, from);
+    batch->homes[from] = batch->homes[to];
+    register_put(batch, from, 0);
+    batch->homes[to] = column;
+    register_to_write(batch, to);
 }
 
 /* With the lanes of the one around it. */

@@ -29,11 +29,14 @@ static Allotter reserve(Batch *batch, size_t trials) {
     size_t columns = (size_t)(batch->program->register_count + batch->program->depth) + SPARE_COLUMNS + 1;
     /* The spare lanes also keep columns from lying a whole page apart, where they would share cache sets. */
     size_t stride = (lanes_padded(trials) + LANE_GROUP) * batch->loops->width + 128;
-    if (columns * stride > batch->column_bytes) {
+    size_t subset_stride = (lanes_padded(trials) / 2 + (size_t)2 * LANE_GROUP) * batch->loops->width;
+    size_t bytes = columns * stride + (size_t)batch->program->register_count * subset_stride;
+    if (bytes > batch->column_bytes) {
         free(batch->column_memory);
-        batch->column_bytes = columns * stride;
+        batch->column_bytes = bytes;
         batch->column_memory = memory_aligned(batch->column_bytes, 1);
     }
+    batch->subset = (Subset){.memory = batch->column_memory + columns * stride};
     return (Allotter){batch->column_memory, stride};
 }
 
@@ -46,6 +49,7 @@ static void start_registers(Batch *batch, Allotter *allotter) {
     batch->homes = (void **)arena_alloc(&batch->arena, operands, sizeof(void *)) + program->constant_count;
     batch->assumers =
         (const Block **)arena_alloc(&batch->arena, operands, sizeof(void *)) + program->constant_count;
+    batch->has_changed = (bool *)arena_alloc(&batch->arena, operands, sizeof(bool)) + program->constant_count;
     for (int32_t i = 0; i < program->constant_count; i++) batch->values[-1 - i] = program->constants[i];
     for (int32_t i = NOWHERE + 1; i < program->register_count; i++) {
         const Register *described = &program->registers[i];

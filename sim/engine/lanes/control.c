@@ -3,10 +3,26 @@
 
 enum { STEPS_BETWEEN_LOOKS = 256, FINISHED = -1 };
 
-static void close_if(Batch *batch) {
+/* For an IF that has been tried. Gives the next instruction. */
+static inline int32_t go_into(Batch *batch, bool is_open, const Instruction *test, int32_t at) {
+    if (!is_open) return test->jump + 1;
+    const Block *block = batch->block;
+    size_t passes = batch->memory->hints.of[at].passes;
+    bool is_sparse = block->mask == block->own_mask && 2 * (size_t)block->count <= batch->lanes;
+    if (passes >= FEWEST_PASSES_FOR_A_SUBSET && is_sparse && !batch->subset.block)
+        subset_consider(batch, passes);
+    return at + 1;
+}
+
+static void close_if(Batch *batch, int32_t at) {
+    if (batch->block == batch->subset.block) subset_end(batch, at);
     const Block *block = batch->block--;
-    for (size_t i = 0; i < COUNT_OF(block->assumed); i++)
-        if (batch->assumers[block->assumed[i]] == block) register_to_write(batch, block->assumed[i]);
+    for (size_t i = 0; i < COUNT_OF(block->assumed); i++) {
+        Operand operand = block->assumed[i];
+        if (batch->assumers[operand] != block) continue;
+        batch->assumers[operand] = NULL;
+        batch->columns[operand] = batch->homes[operand];
+    }
 }
 
 /* Keeps the loop to the lanes in which the truth holds, and gives whether there are any. */
@@ -77,8 +93,8 @@ static inline int32_t step(Batch *batch, const Instruction *instruction, Hint hi
     const Operand *operands = instruction->operands;
     switch (instruction->opcode) {
     case DO_IF:
-    case DO_IF_EQUAL: return arithmetic_open_if(batch, instruction) ? at + 1 : instruction->jump + 1;
-    case DO_END: close_if(batch); break;
+    case DO_IF_EQUAL: return go_into(batch, arithmetic_open_if(batch, instruction), instruction, at);
+    case DO_END: close_if(batch, at); break;
     case DO_PHASE:
         block_open(batch)->mask = batch->fighting;
         batch->block->count = batch->going_on;
@@ -125,17 +141,17 @@ static inline int32_t step(Batch *batch, const Instruction *instruction, Hint hi
 
 void control_run(Batch *batch) {
     CellMemory *memory = batch->memory;
-    if (!memory->hints) memory->hints = hints_for(batch->program, memory->arena);
+    if (!memory->hints.of) memory->hints = hints_for(batch->program, memory->arena);
     const Instruction *instructions = batch->program->instructions;
-    const Hint *hints = memory->hints;
+    const Hint *hints = memory->hints.of;
     for (int32_t at = batch->program->start; at != FINISHED;) {
         const Instruction *instruction = &instructions[at];
         Hint hint = hints[at];
         if (hint.manner == PLAY_ALONE) {
             at = step(batch, instruction, hint, at);
         } else if (hint.manner == PLAY_WITH_IF) {
-            at =
-                arithmetic_calculate_and_open_if(batch, instruction, hint) ? at + 2 : instruction[1].jump + 1;
+            at = go_into(batch, arithmetic_calculate_and_open_if(batch, instruction, hint), instruction + 1,
+                         at + 1);
         } else if (hint.manner == PLAY_WITH_SET) {
             arithmetic_calculate_and_set(batch, instruction, hint);
             at += 2;

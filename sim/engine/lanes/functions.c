@@ -32,7 +32,8 @@ static const LaneTable *table_in_lanes(const Batch *batch, const Instruction *in
 
 void functions_calculate(Batch *batch, const Instruction *instruction) {
     Operand result = instruction->operands[0];
-    const void *input = instruction->opcode == DO_RATE ? NULL : batch->columns[instruction->operands[1]];
+    const void *input =
+        instruction->opcode == DO_RATE ? NULL : register_column(batch, instruction->operands[1]);
     if (!input) {
         kt_machine_calculate(instruction, batch->values);
         register_put(batch, result, batch->values[result]);
@@ -104,7 +105,7 @@ static void pick_the_first(Batch *batch, const Instruction *instruction) {
     while (sure < count && (batch->columns[eligible[2 * sure]] || !batch->values[eligible[2 * sure]])) sure++;
     register_put(batch, result, sure < count ? sure : -1);
     for (ptrdiff_t member = sure; member-- > 0;) {
-        const void *mask = batch->columns[eligible[2 * member]];
+        const void *mask = register_column(batch, eligible[2 * member]);
         Input later = batch_input(batch, result);
         if (mask)
             batch->loops->select(batch->lanes, register_to_write(batch, result), (Input){.value = member},

@@ -8,7 +8,8 @@ enum {
     BLOCK_SLOTS = 128,
     MOST_SITES = 1024,
     ENTRY_SLOTS = 1024,
-    SHARED_WHILE_ONE_IN = 8, /* packing a shared row costs about an eighth of drawing it */
+    SUBSET_SLOTS = 8,
+    SHARED_WHILE_ONE_IN = 6, /* packing a shared row costs about a sixth of drawing it */
 };
 
 /* What a slot holds. A frame's number is never used twice, so a new frame finds every slot stale. */
@@ -16,6 +17,7 @@ typedef struct {
     uint64_t frame, index, stream;
     const OddsIndex *table;
     void *column; /* allocated on first use */
+    size_t lanes; /* that it has room for */
 } Slot;
 
 typedef struct {
@@ -25,10 +27,18 @@ typedef struct {
     Slot blocks[BLOCK_SLOTS];
 } Lineup;
 
+/* Some of the lanes in play. It has a frame's number of its own, for its entries. */
+typedef struct {
+    uint64_t number; /* 0 while there is no subset */
+    size_t count;
+    uint16_t *places, *frame_places;
+    uint64_t frame; /* that `frame_places` are of */
+} Chosen;
+
 struct Rolls {
     const Kernels *kernels;
     uint64_t first_trial, seed, frames_made;
-    size_t trial_count;
+    size_t trial_count, bytes_a_lane;
     bool is_shared;
     size_t attackers, members; /* of the cell in play */
 
@@ -40,14 +50,15 @@ struct Rolls {
     size_t site_count;
 
     Lineup batch, own, *frame;
-    Slot entry_slots[ENTRY_SLOTS], own_entries;
+    Slot entry_slots[ENTRY_SLOTS], subset_entries[SUBSET_SLOTS], own_entries;
 
     size_t count;    /* of lanes in play */
     bool is_thinned; /* they are fewer than the frame's */
     Packing packing; /* from the frame's lanes to those */
     Packing last_step;
-    bool knows_offsets;
-    uint16_t *offsets, *words, *ties; /* the first two are packed to the lanes in play */
+    Chosen chosen;
+    bool knows_places;
+    uint16_t *places, *words, *ties; /* the first two are packed to the lanes in play */
     uint8_t *entries;
 };
 
@@ -55,7 +66,8 @@ Rolls *rolls_create(const Kernels *kernels) {
     Rolls *rolls = memory_zeroed(1, sizeof *rolls);
     rolls->kernels = kernels;
     packing_tables_prepare();
-    uint16_t **columns[] = {&rolls->batch.offsets, &rolls->own.offsets, &rolls->offsets, &rolls->words,
+    uint16_t **columns[] = {&rolls->batch.offsets, &rolls->own.offsets,         &rolls->places,
+                            &rolls->chosen.places, &rolls->chosen.frame_places, &rolls->words,
                             &rolls->ties};
     for (size_t i = 0; i < COUNT_OF(columns); i++) *columns[i] = memory_aligned(COLUMN, sizeof(uint16_t));
     rolls->entries = memory_aligned(COLUMN, 1);
@@ -69,10 +81,13 @@ void rolls_free(Rolls *rolls) {
         free(rolls->own.blocks[i].column);
     }
     for (size_t i = 0; i < ENTRY_SLOTS; i++) free(rolls->entry_slots[i].column);
+    for (size_t i = 0; i < SUBSET_SLOTS; i++) free(rolls->subset_entries[i].column);
     void *columns[] = {rolls->own_entries.column,
                        rolls->batch.offsets,
                        rolls->own.offsets,
-                       rolls->offsets,
+                       rolls->places,
+                       rolls->chosen.places,
+                       rolls->chosen.frame_places,
                        rolls->words,
                        rolls->ties,
                        rolls->entries};
@@ -91,7 +106,7 @@ void rolls_begin_batch(Rolls *rolls, uint64_t first_trial, size_t trial_count, b
 static void put_all_in_play(Rolls *rolls, Lineup *frame, size_t count) {
     rolls->frame = frame;
     rolls->count = count;
-    rolls->is_thinned = rolls->knows_offsets = false;
+    rolls->is_thinned = rolls->knows_places = false;
 }
 
 size_t rolls_trial_count(const Rolls *rolls) { return rolls->trial_count; }
@@ -101,6 +116,7 @@ void rolls_begin_fight(Rolls *rolls, uint64_t seed, const Program *program) {
     rolls->seed = seed;
     rolls->attackers = (size_t)program->attacker_count;
     rolls->members = (size_t)(program->is_duel ? program->fighter_count : program->attacker_count);
+    rolls->chosen.number = 0;
     put_all_in_play(rolls, &rolls->batch, rolls->trial_count);
 }
 
@@ -110,8 +126,25 @@ const Packing *rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count)
     if (rolls->is_thinned) rolls->kernels->thin_out(&rolls->packing, kept);
     rolls->count = kept_count;
     rolls->is_thinned = true;
-    rolls->knows_offsets = false;
+    rolls->knows_places = false;
     return step;
+}
+
+const uint16_t *rolls_begin_subset(Rolls *rolls, const uint64_t *bits, size_t count) {
+    Chosen *chosen = &rolls->chosen;
+    chosen->number = ++rolls->frames_made;
+    chosen->count = count;
+    chosen->frame = 0;
+    rolls->kernels->pack(lanes_padded(rolls->count), chosen->places, rolls->batch.offsets, sizeof(uint16_t),
+                         bits);
+    memset(chosen->places + count, 0, LANE_GROUP * sizeof(uint16_t));
+    return chosen->places;
+}
+
+void rolls_end_subset(Rolls *rolls) { rolls->chosen.number = 0; }
+
+static size_t count_in_play(const Rolls *rolls) {
+    return rolls->chosen.number ? rolls->chosen.count : rolls->count;
 }
 
 static bool in_shared_frame(const Rolls *rolls) { return rolls->is_shared && rolls->frame == &rolls->batch; }
@@ -158,10 +191,19 @@ static bool slot_holds(const Slot *slot, Slot wanted) {
            slot->table == wanted.table;
 }
 
-static void slot_claim(Slot *slot, Slot wanted, size_t bytes) {
-    wanted.column = slot->column ? slot->column : memory_aligned(bytes, 1);
+static void slot_claim(Rolls *rolls, Slot *slot, Slot wanted, size_t bytes_a_lane) {
+    wanted.column = slot->column;
+    wanted.lanes = slot->lanes;
+    if (!slot->column) rolls->bytes_a_lane += bytes_a_lane;
+    if (slot->lanes < rolls->batch.lanes) {
+        free(slot->column);
+        wanted.lanes = rolls->batch.lanes;
+        wanted.column = memory_aligned(wanted.lanes + LANE_GROUP, bytes_a_lane);
+    }
     *slot = wanted;
 }
+
+size_t rolls_bytes_a_lane(const Rolls *rolls) { return rolls->bytes_a_lane; }
 
 static Slot *block_slot(Rolls *rolls, Address address, Slot *wanted) {
     *wanted = (Slot){rolls->frame->number, address.index / WORDS_PER_CALL, stream_of(address)};
@@ -186,33 +228,11 @@ static const uint16_t *frame_words(Rolls *rolls, Address address) {
     if (!slot_holds(slot, wanted)) {
         uint32_t counter[4];
         kt_luck_counter(rolls->first_trial, address, counter);
-        slot_claim(slot, wanted, sizeof(uint16_t) * WORDS_PER_CALL * COLUMN);
+        slot_claim(rolls, slot, wanted, sizeof(uint16_t) * WORDS_PER_CALL);
         rolls->kernels->draw(rolls->frame->lanes, slot->column, stride, rolls->frame->offsets, counter,
                              rolls->seed);
     }
     return (const uint16_t *)slot->column + address.index % WORDS_PER_CALL * stride;
-}
-
-static const uint8_t *frame_entries(Rolls *rolls, Address address, const OddsIndex *table) {
-    Slot wanted = {rolls->frame->number, address.index, stream_of(address), table},
-         *slot = &rolls->own_entries;
-    /* A site is met several times in a round: for each target, and for each pass of a rolled turn order. */
-    if (in_shared_frame(rolls) || address.purpose == PURPOSE_SITE) {
-        size_t place = place_of(rolls, address, in_shared_frame(rolls) ? address.index : 0);
-        slot = &rolls->entry_slots[(place + table->number * 157) % ENTRY_SLOTS];
-    }
-    if (slot_holds(slot, wanted)) return slot->column;
-
-    slot_claim(slot, wanted, COLUMN);
-    uint8_t *entries = slot->column;
-    size_t tie_count = rolls->kernels->find_entries(rolls->frame->lanes, entries, frame_words(rolls, address),
-                                                    &table->tree, rolls->ties);
-    for (size_t i = 0; i < tie_count; i++) {
-        uint64_t trial = rolls->first_trial + rolls->frame->offsets[rolls->ties[i]];
-        entries[rolls->ties[i]] =
-            (uint8_t)odds_table_find(&table->table, kt_luck_word(rolls->seed, trial, address));
-    }
-    return entries;
 }
 
 static const void *packed(Rolls *rolls, void *out, const void *column, size_t width) {
@@ -221,16 +241,63 @@ static const void *packed(Rolls *rolls, void *out, const void *column, size_t wi
     return out;
 }
 
+/* Where each lane in play lies in the frame. The batch's offsets are 0, 1, 2 and so on. */
+static const uint16_t *frame_places(Rolls *rolls) {
+    Chosen *chosen = &rolls->chosen;
+    if (!rolls->is_thinned) return chosen->number ? chosen->places : rolls->batch.offsets;
+    if (!rolls->knows_places) packed(rolls, rolls->places, rolls->batch.offsets, sizeof(uint16_t));
+    rolls->knows_places = true;
+    if (!chosen->number) return rolls->places;
+    if (chosen->frame != rolls->frame->number)
+        rolls->kernels->by_width[1]->gather(lanes_padded(chosen->count), chosen->frame_places, rolls->places,
+                                            chosen->places);
+    chosen->frame = rolls->frame->number;
+    return chosen->frame_places;
+}
+
 const uint16_t *rolls_high_halves(Rolls *rolls, Address address) {
     choose_frame(rolls, address);
-    return packed(rolls, rolls->words, frame_words(rolls, address), sizeof(uint16_t));
+    const uint16_t *words = frame_words(rolls, address);
+    if (!rolls->chosen.number) return packed(rolls, rolls->words, words, sizeof(uint16_t));
+    rolls->kernels->by_width[1]->gather(lanes_padded(rolls->chosen.count), rolls->words, words,
+                                        frame_places(rolls));
+    return rolls->words;
+}
+
+/* For the subset if there is one, and otherwise for the whole frame. */
+static const uint8_t *find_entries(Rolls *rolls, Address address, const OddsIndex *table) {
+    bool is_subset = rolls->chosen.number;
+    Slot wanted = {is_subset ? rolls->chosen.number : rolls->frame->number, address.index, stream_of(address),
+                   table};
+    Slot *slot = &rolls->own_entries;
+    /* A site is met several times in a round, as for each target. */
+    bool is_shared = in_shared_frame(rolls) && !is_subset;
+    if (is_shared || address.purpose == PURPOSE_SITE) {
+        size_t place = place_of(rolls, address, is_shared ? address.index : 0) + table->number * 157;
+        slot = is_subset ? &rolls->subset_entries[place % SUBSET_SLOTS]
+                         : &rolls->entry_slots[place % ENTRY_SLOTS];
+    }
+    if (slot_holds(slot, wanted)) return slot->column;
+
+    slot_claim(rolls, slot, wanted, 1);
+    uint8_t *entries = slot->column;
+    size_t lanes = is_subset ? lanes_padded(rolls->chosen.count) : rolls->frame->lanes;
+    const uint16_t *words = is_subset ? rolls_high_halves(rolls, address) : frame_words(rolls, address);
+    size_t tie_count = rolls->kernels->find_entries(lanes, entries, words, &table->tree, rolls->ties);
+    for (size_t i = 0; i < tie_count; i++) {
+        size_t at = rolls->ties[i];
+        uint64_t trial = is_subset ? rolls_trial(rolls, at) : rolls->first_trial + rolls->frame->offsets[at];
+        entries[at] = (uint8_t)odds_table_find(&table->table, kt_luck_word(rolls->seed, trial, address));
+    }
+    return entries;
 }
 
 const uint8_t *rolls_entries(Rolls *rolls, Address address, const OddsIndex *table) {
     static const _Alignas(64) uint8_t FIRST_ENTRY[COLUMN];
     if (table->table.count == 1) return FIRST_ENTRY;
+    if (rolls->chosen.number) return find_entries(rolls, address, table);
     choose_frame(rolls, address);
-    const uint8_t *entries = packed(rolls, rolls->entries, frame_entries(rolls, address, table), 1);
+    const uint8_t *entries = packed(rolls, rolls->entries, find_entries(rolls, address, table), 1);
     /* The spare lanes are looked up too, so they must not keep the entries of a longer table. */
     if (rolls->is_thinned) memset(rolls->entries + rolls->count, 0, LANE_GROUP);
     return entries;
@@ -240,21 +307,16 @@ void rolls_joint_entries(Rolls *rolls, Address address, const SearchTree *tree, 
                          size_t case_count, uint8_t *entries) {
     const uint16_t *words = rolls_high_halves(rolls, address);
     size_t tie_count =
-        rolls->kernels->find_entries(lanes_padded(rolls->count), entries, words, tree, rolls->ties);
+        rolls->kernels->find_entries(lanes_padded(count_in_play(rolls)), entries, words, tree, rolls->ties);
     int levels = tree->depth - tree->top;
     for (size_t i = 0; i < tie_count; i++) {
         size_t at = rolls->ties[i], which = entries[at] >> levels;
-        if (at >= rolls->count || which >= case_count) continue;
+        if (at >= count_in_play(rolls) || which >= case_count) continue;
         uint32_t word = kt_luck_word(rolls->seed, rolls_trial(rolls, at), address);
         entries[at] = (uint8_t)((which << levels) + odds_table_find(&cases[which]->table, word));
     }
 }
 
-size_t rolls_offset(Rolls *rolls, size_t at) {
-    if (!rolls->is_thinned) return rolls->frame->offsets[at];
-    if (!rolls->knows_offsets) packed(rolls, rolls->offsets, rolls->frame->offsets, sizeof(uint16_t));
-    rolls->knows_offsets = true;
-    return rolls->offsets[at];
-}
+size_t rolls_offset(Rolls *rolls, size_t at) { return rolls->frame->offsets[frame_places(rolls)[at]]; }
 
 uint64_t rolls_trial(Rolls *rolls, size_t at) { return rolls->first_trial + rolls_offset(rolls, at); }

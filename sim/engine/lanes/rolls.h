@@ -14,12 +14,20 @@ void rolls_free(Rolls *rolls);
 /* The trials must not cross a multiple of 2^32. */
 void rolls_begin_batch(Rolls *rolls, uint64_t first_trial, size_t trial_count, bool is_shared);
 
+/* Of all the numbers that it has had to keep at once. */
+size_t rolls_bytes_a_lane(const Rolls *rolls);
+
 /* Puts every trial of the batch back in play. */
 void rolls_begin_fight(Rolls *rolls, uint64_t seed, const Program *program);
 size_t rolls_trial_count(const Rolls *rolls); /* of the batch */
 
 /* Drops the lanes whose bit is clear; `kept` has a word to spare. Gives the plan for doing so to a column. */
 const Packing *rolls_keep(Rolls *rolls, const uint64_t *kept, size_t kept_count);
+
+/* Until the subset ends, only the lanes whose bit is set are in play. Gives their places among the others,
+ * padded to a whole group with 0. */
+const uint16_t *rolls_begin_subset(Rolls *rolls, const uint64_t *bits, size_t count);
+void rolls_end_subset(Rolls *rolls);
 
 /* Whether the next new block of words would be drawn for just the lanes in play. */
 bool rolls_are_own(const Rolls *rolls);

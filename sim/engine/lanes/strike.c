@@ -30,6 +30,17 @@ static bool stage_touches_flat(const kt_stage *stage, const kt_layer *layer) {
            (layer->kind == KT_LAYER_FLAT && stage->amount < 0);
 }
 
+static bool is_narrower(const Batch *batch) { return batch->block->count < batch->hit.block->count; }
+
+static void turn_into_harm(Batch *batch, Operand total, Operand harm, Input harm_before) {
+    if (harm_before.column)
+        batch_calculate(batch, register_to_write(batch, harm), DO_ADD, harm_before,
+                        batch_input(batch, total));
+    else
+        register_hand_over(batch, harm, total);
+    register_put(batch, total, 0);
+}
+
 /* A register that the kernel writes in every lane keeps its one value, if no lane's has changed. */
 static StageSums meet_pool(Batch *batch, const Instruction *instruction, StageColumns *columns) {
     const Blow *blow = instruction->detail;
@@ -41,7 +52,9 @@ static StageSums meet_pool(Batch *batch, const Instruction *instruction, StageCo
     columns->left = register_to_change(batch, left);
     columns->timer =
         is_disturbed_already ? NULL : register_to_change(batch, target->timers[columns->stage->layer]);
-    columns->harm = layer->is_body || ends ? batch->homes[harm] : NULL;
+    bool takes_all =
+        ends && layer->is_body && !columns->flat && !stage_scales_pool(columns->stage) && !is_narrower(batch);
+    columns->harm = (layer->is_body || ends) && !takes_all ? batch->homes[harm] : NULL;
     columns->harm_before = register_in_all_lanes(batch, harm);
     if (ends) {
         columns->stood = register_in_all_lanes(batch, target->standing);
@@ -50,8 +63,12 @@ static StageSums meet_pool(Batch *batch, const Instruction *instruction, StageCo
         columns->knockout = register_to_change(batch, batch->program->knockout);
     }
     StageSums sums = batch->loops->meet_layer(batch->lanes, columns);
+    if (takes_all) sums.taken = batch->hit.left - sums.overkill;
     int64_t harm_done = (layer->is_body ? sums.taken : 0) + sums.overkill;
-    if (harm_done) register_to_write(batch, harm);
+    if (takes_all)
+        turn_into_harm(batch, instruction->operands[HIT_TOTAL], harm, columns->harm_before);
+    else if (harm_done)
+        register_to_write(batch, harm);
     if (sums.falls) register_to_write(batch, target->standing);
     batch->hit.harm += harm_done;
     return sums;
@@ -110,17 +127,17 @@ static void follow_route(Batch *batch, const Instruction *instruction, void *tot
 
 /* The kernels need no mask where a lane has no damage, so that of the lanes outside the block is put by. */
 void strike_meet_layers(Batch *batch, const Instruction *instruction) {
+    if (batch->hit.left == 0) return;
     void *total = register_to_change(batch, instruction->operands[HIT_TOTAL]), *put_by = batch->spare[2];
     void *flat = register_to_change(batch, instruction->operands[HIT_FLAT]), *flat_before = batch->spare[3];
     Input mask = {batch->block->mask};
-    bool is_narrower = batch->block->count < batch->hit.block->count;
-    if (is_narrower) {
+    if (is_narrower(batch)) {
         batch_calculate(batch, put_by, DO_AND_NOT, (Input){total}, mask);
         batch_calculate(batch, total, DO_AND, (Input){total}, mask);
         if (flat) batch_calculate(batch, flat_before, DO_COPY, (Input){flat}, mask);
     }
     follow_route(batch, instruction, total, flat);
-    if (!is_narrower) return;
+    if (!is_narrower(batch)) return;
     batch_calculate(batch, total, DO_OR, (Input){total}, (Input){put_by});
     if (flat) batch->loops->select(batch->lanes, flat, (Input){flat}, (Input){flat_before}, mask.column);
 }

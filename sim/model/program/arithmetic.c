@@ -72,10 +72,44 @@ static Operand write_result(Assembler *code, Opcode opcode, Span span, const Ope
     return operands[0];
 }
 
+/* The line that gave this temporary, through any copies, if only a little arithmetic has come since. */
+static const Line *recent_line_of(const Assembler *code, Operand operand) {
+    enum { MOST_LINES_BACK = 3 };
+    const Draft *draft = code->draft;
+    for (size_t back = 1; back <= MOST_LINES_BACK && back <= draft->line_count; back++) {
+        const Line *line = &draft->lines[draft->line_count - back];
+        const Operand *operands = draft->operands + line->first_operand;
+        if ((int)line->instruction.opcode >= ARITHMETIC_COUNT || operand < FIRST_TEMPORARY) return NULL;
+        if (operands[0] != operand) continue;
+        if (line->instruction.opcode != DO_COPY) return line;
+        operand = operands[1];
+    }
+    return NULL;
+}
+
+/* The opposite of a truth, straight from what the truth was made of; or NOWHERE. */
+static Operand opposite_of(Assembler *code, Operand truth) {
+    const Line *line = recent_line_of(code, truth);
+    if (!line || line->instruction.operand_count != 3) return NOWHERE;
+    Operand a = code->draft->operands[line->first_operand + 1],
+            b = code->draft->operands[line->first_operand + 2];
+    if (line->instruction.opcode == DO_AND_NOT && a == OPERAND_TRUE) return code_snapshot(code, b);
+    if (line->instruction.opcode != DO_LESS || operand_is_constant(a) == operand_is_constant(b))
+        return NOWHERE;
+    Operand inputs[2] = {b, a};
+    Operand *bound = &inputs[operand_is_constant(a)];
+    *bound = code_constant(code, code_span(code, *bound).least + (operand_is_constant(a) ? 1 : -1));
+    return write_result(code, DO_LESS, span_of_truth(), inputs, 2, NULL);
+}
+
 Operand code_calculate(Assembler *code, Opcode opcode, Operand a, Operand b) {
     Operand same = unchanged_input(code, opcode, a, b);
     if (same != NOWHERE) return same;
-    Span span = span_of_result(code, opcode, code_span(code, a), code_span(code, b));
+    Span second = code_span(code, b), span = span_of_result(code, opcode, code_span(code, a), second);
+    bool negates = a == OPERAND_TRUE && (opcode == DO_AND_NOT || opcode == DO_LESS) && second.least == -1 &&
+                   second.most == 0;
+    Operand opposite = negates ? opposite_of(code, b) : NOWHERE;
+    if (opposite != NOWHERE) return opposite;
     return write_result(code, opcode, span, (Operand[]){a, b}, 2, NULL);
 }
 

@@ -97,6 +97,19 @@ bool code_while(Assembler *code, Operand truth); /* directly within a loop of mo
 bool code_phase(Assembler *code);
 void code_close(Assembler *code, Mark mark);
 
+/* A point in the open routine. code_rewind drops all that has been written since, which must be whole blocks.
+ */
+typedef struct {
+    size_t lines, operands;
+} Position;
+static inline Position code_position(const Assembler *code) {
+    return (Position){code->draft->line_count, code->draft->operand_count};
+}
+static inline void code_rewind(Assembler *code, Position to) {
+    code->draft->line_count = to.lines;
+    code->draft->operand_count = to.operands;
+}
+
 /* A routine is called within a phase, and is written when first needed, in the middle of its caller. */
 void code_begin_routine(Assembler *code);
 Routine code_end_routine(Assembler *code);

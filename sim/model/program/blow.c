@@ -142,6 +142,16 @@ void blow_end(Writer *writer, const Strike *strike) {
     writer->bounds.anywhere = lane_max(writer->bounds.anywhere, strike->bounds.anywhere);
 }
 
+const Blow *blow_if_plain(const Writer *writer, Position since) {
+    const Draft *draft = writer->code->draft;
+    if (draft->line_count != since.lines + 3) return NULL;
+    const Line *lines = draft->lines + since.lines;
+    bool is_plain = lines[0].instruction.opcode == DO_HIT && lines[1].instruction.opcode == DO_LAYERS &&
+                    lines[1].instruction.operand_count == HIT_INPUTS &&
+                    lines[2].instruction.opcode == DO_HIT_END;
+    return is_plain ? lines[1].instruction.detail : NULL;
+}
+
 void write_blow(Writer *writer, Blow blow, Operand rolled, Operand flat) {
     const Blow *kept = keep(writer, blow);
     Strike strike = set_out(writer, kept, rolled, flat, route_tells_parts_apart(blow.route));

@@ -156,6 +156,8 @@ void blow_meet(Writer *writer, Strike *strike, kt_route route);
 void blow_meet_live(Writer *writer, Strike *strike, kt_stage stage, Operand amount_or_num, Operand den);
 void blow_settle_bounds(Writer *writer, const Strike *strike); /* after its `most` has been changed */
 void blow_end(Writer *writer, const Strike *strike);
+/* The blow, if all that has been written since then is one hit along a fixed route. */
+const Blow *blow_if_plain(const Writer *writer, Position since);
 void write_blow(Writer *writer, Blow blow, Operand rolled, Operand flat); /* all three, along blow.route */
 void write_disturbance(Writer *writer, int32_t target, kt_disturbance by);
 void write_effect_start(Writer *writer, const TimedEffect *effect, int32_t rounds);

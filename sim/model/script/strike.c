@@ -1,5 +1,6 @@
 /* One shot at one target: its outcome, its damage, and what follows it. */
 #include "model/script/scene.h"
+#include "rules.h"
 
 #include <stdlib.h>
 
@@ -170,21 +171,36 @@ static Operand place_for_type(const Shot *shot) {
     return code_constant(shot->writer->code, only < 0 ? 0 : only);
 }
 
+/* Outcomes that differ only in the damage that their roll gave are written again, as one. */
 static void land_each_outcome(Shot *shot, const Rolled *rolled) {
     Assembler *code = shot->writer->code;
+    Position start = code_position(code);
+    const Landing *last = NULL;
+    const Blow *last_blow = NULL;
+    bool are_alike = rolled;
     for (size_t i = 0; i < shot->count; i++) {
         Landing *landing = &shot->landings[i];
         Mark mark = code_mark(code);
         if (!landing->can_land || !code_if_equal(code, shot->tag, code_constant(code, 1 + (kt_amount)i)))
             continue;
+        Position before = code_position(code);
         if (landing->type.type == VALUE_NAME) {
             code_set(code, shot->type, code_constant(code, landing->type.index));
             land(shot, landing, rolled);
         } else {
             land_as_each_type(shot, landing);
         }
+        const Blow *blow = blow_if_plain(shot->writer, before);
+        are_alike =
+            are_alike && blow &&
+            (!last || (blow->type == last_blow->type && routes_are_equal(blow->route, last_blow->route)));
+        last = landing;
+        last_blow = blow;
         code_close(code, mark);
     }
+    if (!are_alike || !last || code->is_stopped) return;
+    code_rewind(code, start);
+    land(shot, last, rolled);
 }
 
 Value name_by_index(Writer *writer, Operand index, const NameSet *names, size_t count) {
