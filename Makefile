@@ -8,6 +8,7 @@
 # make install    and uninstall, with PREFIX and DESTDIR; `make dist` makes a source archive
 # make fuzz       fuzzes each reader
 # make check-clang, make check-macos   compile with Clang, and against macOS's headers; any warning fails
+# make check-arm  runs the cases on Arm, under QEMU, and compares their counts
 #
 # V=1 prints whole commands, and BUILD=DIR builds elsewhere. WERROR=1 makes warnings errors, SANITIZE=1 adds ASan and
 # UBSan, MPI=0 leaves out Open MPI where it is installed, and HDF5=shared links HDF5's shared library on Debian 12 too.

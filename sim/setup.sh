@@ -10,7 +10,7 @@ packages="gcc libc6-dev make pkg-config libhdf5-dev libyaml-dev libdeflate-dev l
 node=$(command -v npm >/dev/null || echo nodejs npm ca-certificates)
 wants_workbench=
 for goal in "$@"; do
-    case $goal in demo | workbench | test | test-firefox | bench) wants_workbench=yes ;; esac
+    case $goal in demo | workbench | test | test-firefox | bench | check-arm) wants_workbench=yes ;; esac
 done
 [ "${WORKBENCH:-1}" = 1 ] || wants_workbench=
 for goal in "$@"; do
@@ -25,6 +25,7 @@ for goal in "$@"; do
     bench) packages="$packages python3 python3-numpy python3-openpyxl chromium chromium-driver python3-selenium" ;;
     fuzz*) packages="$packages clang libclang-rt-dev libomp-dev" ;;
     check-clang) packages="$packages clang libomp-dev libcriterion-dev" ;;
+    check-arm) packages="$packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" ;;
     check-macos) packages="$packages clang libomp-dev" ;;
     esac
 done

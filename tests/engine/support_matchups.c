@@ -1,4 +1,5 @@
 #include "engine/support_matchups.h"
+#include "support/program.h"
 
 #include "base/sweep.h"
 
@@ -232,4 +233,30 @@ void assert_tallies_equal(const Tally *got, const Tally *expected, const TallyLa
         if (got->sums[i] != expected->sums[i])
             cr_assert_fail("%s: sum %zu is %.17g, not %.17g", what, i, (double)got->sums[i],
                            (double)expected->sums[i]);
+}
+
+extern const Kernels wide_kernels;
+const char *const BUILD_NAMES[KERNEL_BUILDS] = {"wide", "avx512", "avx2", "off", "portable", "subsets"};
+
+const Kernels *kernel_build(size_t index) {
+    static Kernels eager;
+    if (index == 0) return &wide_kernels;
+    if (index <= SIMD_OFF) return simd_is_supported((Simd)index) ? simd_kernels((Simd)index) : NULL;
+    if (index < KERNEL_BUILDS - 1) return &portable_kernels;
+    eager = *simd_kernels(SIMD_AUTO);
+    eager.vector_bytes = 0;
+    return &eager;
+}
+
+void compare_builds(const Cell *cell, const TallyLayout *layout, uint64_t first_trial, uint64_t trials,
+                    const char *what) {
+    Tally expected = scalar_tally(cell, layout, first_trial, trials);
+    cr_assert(tally_ledger_balances(&expected, layout), "%s", what);
+    for (size_t build = 0; build < KERNEL_BUILDS; build++) {
+        if (!kernel_build(build)) continue;
+        Tally got = sampled_tally(cell, layout, kernel_build(build), first_trial, trials);
+        assert_tallies_equal(&got, &expected, layout, test_printf("%s\non %s", what, BUILD_NAMES[build]));
+        tally_free(&got);
+    }
+    tally_free(&expected);
 }

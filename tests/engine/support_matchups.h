@@ -19,6 +19,16 @@ void write_cell_program(Cell *cell, Arena *arena); /* again after any change to 
 /* Records everything, and fits all of the cells. */
 TallyLayout layout_for(const Cell *cells, size_t count);
 
+/* Every build of the kernels, or NULL for one that this processor lacks. With the last, every sparse block is
+ * played as a subset. */
+enum { KERNEL_BUILDS = 6 };
+extern const char *const BUILD_NAMES[KERNEL_BUILDS];
+const Kernels *kernel_build(size_t index);
+
+/* Asserts that each of them gives the scalar executor's tally. */
+void compare_builds(const Cell *cell, const TallyLayout *layout, uint64_t first_trial, uint64_t trials,
+                    const char *what);
+
 Tally sampled_tally(const Cell *cell, const TallyLayout *layout, const Kernels *kernels, uint64_t first_trial,
                     uint64_t trials);
 Tally scalar_tally(const Cell *cell, const TallyLayout *layout, uint64_t first_trial, uint64_t trials);

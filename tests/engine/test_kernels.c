@@ -7,27 +7,9 @@
 
 TestSuite(kernels, .timeout = 300);
 
-extern const Kernels wide_kernels;
-static const char *const BUILD_NAMES[] = {"wide", "avx512", "avx2", "off", "portable"};
-
-/* NULL for one that this processor lacks. */
-static const Kernels *kernel_build(size_t index) {
-    if (index == 0) return &wide_kernels;
-    if (index > SIMD_OFF) return &portable_kernels;
-    return simd_is_supported((Simd)index) ? simd_kernels((Simd)index) : NULL;
-}
-
-static void compare_builds(const Cell *cell, uint64_t first_trial, uint64_t trials, const char *what) {
+static void compare_cell(const Cell *cell, uint64_t first_trial, uint64_t trials, const char *what) {
     TallyLayout layout = layout_for(cell, 1);
-    Tally expected = scalar_tally(cell, &layout, first_trial, trials);
-    cr_assert(tally_ledger_balances(&expected, &layout), "%s", what);
-    for (size_t build = 0; build < COUNT_OF(BUILD_NAMES); build++) {
-        if (!kernel_build(build)) continue;
-        Tally got = sampled_tally(cell, &layout, kernel_build(build), first_trial, trials);
-        assert_tallies_equal(&got, &expected, &layout, test_printf("%s on %s", what, BUILD_NAMES[build]));
-        tally_free(&got);
-    }
-    tally_free(&expected);
+    compare_builds(cell, &layout, first_trial, trials, what);
 }
 
 static void compare_random_matchups(MatchupKind kind, uint64_t matchups, uint64_t trials) {
@@ -37,7 +19,7 @@ static void compare_random_matchups(MatchupKind kind, uint64_t matchups, uint64_
         kind.scale = SCALES[seed % COUNT_OF(SCALES)];
         Cell cell = random_cell(test_arena(), seed, kind);
         has_width[program_width_index(cell.program)] = true;
-        compare_builds(&cell, seed * 1000, trials + seed % 64, test_printf("matchup %d", (int)seed));
+        compare_cell(&cell, seed * 1000, trials + seed % 64, test_printf("matchup %d", (int)seed));
     }
     for (size_t i = 0; i < LANE_WIDTHS; i++) cr_assert(has_width[i], "no matchup had lanes of width %zu", i);
 }
@@ -55,7 +37,7 @@ Test(kernels, amounts_near_a_lane_limit_match_the_scalar_core) {
     for (uint64_t seed = 1; seed <= 300; seed++) {
         MatchupKind kind = {seed % 5 == 0, seed % 7 ? 1 : 3, SCALES[seed % COUNT_OF(SCALES)]};
         Cell cell = random_cell(test_arena(), seed, kind);
-        compare_builds(&cell, 0, 64, test_printf("matchup %d", (int)seed));
+        compare_cell(&cell, 0, 64, test_printf("matchup %d", (int)seed));
         arena_reset(test_arena());
     }
 }
@@ -65,7 +47,7 @@ Test(kernels, the_largest_squads_match_the_scalar_core) {
         Cell cell = random_cell(test_arena(), seed, (MatchupKind){true, KT_MAX_MEMBERS, 1});
         cell.matchup.targeting = (kt_targeting)(seed % 3);
         write_cell_program(&cell, test_arena());
-        compare_builds(&cell, 0, 20, "large squads");
+        compare_cell(&cell, 0, 20, "large squads");
     }
 }
 
@@ -76,16 +58,16 @@ Test(kernels, long_runs_match_the_scalar_core) {
             random_cell(test_arena(), seed, (MatchupKind){seed > 4, seed % 3 ? 1 : 3, seed % 2 ? 1 : 40});
         cell.matchup.targeting = KT_TARGET_RANDOM;
         write_cell_program(&cell, test_arena());
-        compare_builds(&cell, 0, 13000, test_printf("long run %d", (int)seed));
+        compare_cell(&cell, 0, 13000, test_printf("long run %d", (int)seed));
     }
 }
 
 Test(kernels, trials_past_32_bits_and_binned_rounds_match_the_scalar_core) {
     Cell cell = random_cell(test_arena(), 2, (MatchupKind){false, 1, 1});
-    compare_builds(&cell, (UINT64_C(3) << 32) - 100, 300, "across a carry");
+    compare_cell(&cell, (UINT64_C(3) << 32) - 100, 300, "across a carry");
     cell.matchup.max_rounds = 3 * MAX_BINS;
     write_cell_program(&cell, test_arena());
-    compare_builds(&cell, 0, 40, "binned rounds");
+    compare_cell(&cell, 0, 40, "binned rounds");
 }
 
 Test(kernels, cells_that_share_rolls_count_as_they_do_alone) {

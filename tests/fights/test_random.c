@@ -7,19 +7,10 @@
 
 TestSuite(random_fights, .timeout = 300);
 
-extern const Kernels wide_kernels;
-
 static Fight party_fight(uint64_t seed) {
     static const int64_t SCALES[] = {1, 1, 40, 100000, 1000000000};
     return fight_compile(
         random_fight(seed, (FightKind){.size = seed % 3 ? "$party" : "$tiny", .scale = SCALES[seed % 5]}));
-}
-
-static void compare_kernels(const Fight *fight, const Kernels *kernels, const char *name,
-                            const Tally *expected) {
-    Tally got = sampled_tally(fight->cell, &fight->layout, kernels, 0, expected->trials);
-    assert_tallies_equal(&got, expected, &fight->layout, test_printf("%s\non %s", fight->text, name));
-    tally_free(&got);
 }
 
 Test(random_fights, the_columns_equal_the_scalar_executor) {
@@ -27,14 +18,18 @@ Test(random_fights, the_columns_equal_the_scalar_executor) {
     for (uint64_t seed = 1; seed <= 150; seed++) {
         Fight fight = party_fight(seed);
         has_width[program_width_index(fight.cell->program)] = true;
-        Tally expected = scalar_tally(fight.cell, &fight.layout, 0, 130 + seed % 64);
-        compare_kernels(&fight, &wide_kernels, "wide", &expected);
-        for (Simd simd = SIMD_AVX512; simd <= SIMD_OFF; simd++)
-            if (simd_is_supported(simd))
-                compare_kernels(&fight, simd_kernels(simd), simd_name(simd), &expected);
-        tally_free(&expected);
+        compare_builds(fight.cell, &fight.layout, 0, 130 + seed % 64, fight.text);
     }
     for (size_t i = 0; i < LANE_WIDTHS; i++) cr_assert(has_width[i], "no fight had lanes of width %zu", i);
+}
+
+/* Enough trials that blocks are worth a subset at its true cost. */
+Test(random_fights, the_bench_parties_equal_the_scalar_executor) {
+    static const char *const NAMES[] = {"d20_party", "wolf_pack", "pellets"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        Fight fight = fight_compile(read_file(repository_path(test_printf("bench/cases/%s.yaml", NAMES[i]))));
+        compare_builds(fight.cell, &fight.layout, 0, 4500, NAMES[i]);
+    }
 }
 
 Test(random_fights, a_narrated_program_gives_a_plain_ones_counts) {

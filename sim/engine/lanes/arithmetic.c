@@ -1,5 +1,5 @@
 /* The fine instructions and the tests of blocks. What is the same in every lane is worked out once. */
-#include "engine/lanes/batch.h"
+#include "engine/lanes/registers.h"
 
 #include "scalar.h"
 

@@ -1,5 +1,5 @@
 /* Rolls and draws, in every lane. */
-#include "engine/lanes/batch.h"
+#include "engine/lanes/registers.h"
 
 #include "dice.h"
 

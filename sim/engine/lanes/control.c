@@ -1,5 +1,5 @@
 /* Steps through the program for a whole batch. A block is skipped when no lane needs it. */
-#include "engine/lanes/batch.h"
+#include "engine/lanes/registers.h"
 
 enum { STEPS_BETWEEN_LOOKS = 256, FINISHED = -1 };
 

@@ -1,5 +1,5 @@
 /* Which of a batch's fights are over, and the tallies of how its members stand. */
-#include "engine/lanes/batch.h"
+#include "engine/lanes/registers.h"
 
 #include "base/sweep.h"
 

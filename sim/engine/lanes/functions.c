@@ -1,5 +1,5 @@
 /* The instructions that give a function of other registers, with a table or a rule of their own. */
-#include "engine/lanes/batch.h"
+#include "engine/lanes/registers.h"
 
 #include "scalar.h"
 

@@ -1,5 +1,5 @@
 /* Damage on its way through one member's layers, and its pools' recovery, in every lane. */
-#include "engine/lanes/batch.h"
+#include "engine/lanes/registers.h"
 
 #include "layer.h"
 

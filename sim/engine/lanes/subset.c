@@ -1,6 +1,6 @@
 /* A long block in which few lanes run is played on short columns of those lanes alone. A register's lanes are
  * gathered when the block first reads it, and put back at the end if it has changed. */
-#include "engine/lanes/batch.h"
+#include "engine/lanes/registers.h"
 
 #include <string.h>
 

@@ -314,6 +314,7 @@ static bool compile_either_way(CellCompiler *compiler, uint64_t index, Cell *cel
     if (cell->is_scripted || !compiler->evaluator.has_met_live || !begin_cell(compiler, index, cell, error))
         return false;
     cell->is_scripted = true;
+    error->status = EXIT_DONE;
     return compile(compiler, cell);
 }
 

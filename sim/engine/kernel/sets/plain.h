@@ -2,9 +2,6 @@
  * instructions each. */
 #pragma once
 
-#define EACH_BYTE(i) for (int i = 0; (i) < VECTOR_BYTES; (i)++)
-#define EACH_WORD(i) for (int i = 0; (i) < WORD_LANES; (i)++)
-
 /* The whole products of each lane's low 32 bits. A set without this has doubles_multiply: see words.c. */
 #define MULTIPLIES_QUADS 1
 PRIMITIVE Quads quads_multiply(Quads a, Quads b) { return (a & UINT32_MAX) * (b & UINT32_MAX); }
@@ -36,7 +33,7 @@ PRIMITIVE Quads bytes_sum(Bytes bytes) { return words_sum(((Words)bytes & UINT8_
 /* The same 16 bytes in every part; and one part of a vector. Neither address need be aligned. */
 PRIMITIVE Bytes bytes_repeat(const void *part) {
     Bytes bytes = {0};
-    EACH_BYTE(i) bytes[i] = ((const int8_t *)part)[i % PART_LANES];
+    for (int i = 0; i < VECTOR_BYTES; i++) bytes[i] = ((const int8_t *)part)[i % PART_LANES];
     return bytes;
 }
 PRIMITIVE void bytes_store_part(void *out, Bytes bytes, size_t part) {
@@ -47,7 +44,8 @@ PRIMITIVE void bytes_store_part(void *out, Bytes bytes, size_t part) {
 PRIMITIVE Bytes bytes_fence(Bytes index) { return index; }
 PRIMITIVE Bytes bytes_shuffle(Bytes table, Bytes index) {
     Bytes found = {0};
-    EACH_BYTE(i) found[i] = table[i - i % PART_LANES + (index[i] & (PART_LANES - 1))];
+    for (int i = 0; i < VECTOR_BYTES; i++)
+        found[i] = table[i - i % PART_LANES + (index[i] & (PART_LANES - 1))];
     return found & (Bytes)((UnsignedBytes)index < PART_LANES);
 }
 
@@ -63,14 +61,16 @@ PRIMITIVE Bytes words_pack(Words first, Words second) {
     Bytes bytes = {0};
     first |= (Words)(first > UINT8_MAX);
     second |= (Words)(second > UINT8_MAX);
-    EACH_WORD(i) bytes[i] = (int8_t)first[i], bytes[WORD_LANES + i] = (int8_t)second[i];
+    for (int i = 0; i < WORD_LANES; i++)
+        bytes[i] = (int8_t)first[i], bytes[WORD_LANES + i] = (int8_t)second[i];
     return bytes;
 }
 PRIMITIVE Bytes bytes_reorder(Bytes bytes) { return bytes; }
 PRIMITIVE Words bytes_interleave(Bytes low, Bytes high, int half) {
     Words words = {0};
-    EACH_WORD(i)
-    words[i] = (uint16_t)((uint8_t)low[half * WORD_LANES + i] | (uint8_t)high[half * WORD_LANES + i] << 8);
+    for (int i = 0; i < WORD_LANES; i++)
+        words[i] =
+            (uint16_t)((uint8_t)low[half * WORD_LANES + i] | (uint8_t)high[half * WORD_LANES + i] << 8);
     return words;
 }
 
@@ -81,14 +81,14 @@ PRIMITIVE Bytes words_narrow(Words first, Words second) {
 
 PRIMITIVE Words words_widen(const uint8_t *bytes) {
     Words words = {0};
-    EACH_WORD(i) words[i] = bytes[i];
+    for (int i = 0; i < WORD_LANES; i++) words[i] = bytes[i];
     return words;
 }
 
 /* A bit for each byte that is not 0, and whether there is one. */
 PRIMITIVE uint64_t bytes_nonzero(Bytes bytes) {
     uint64_t bits = 0;
-    EACH_BYTE(i) bits |= (uint64_t)(bytes[i] != 0) << i;
+    for (int i = 0; i < VECTOR_BYTES; i++) bits |= (uint64_t)(bytes[i] != 0) << i;
     return bits;
 }
 PRIMITIVE bool bytes_any(Bytes bytes) {
@@ -101,7 +101,7 @@ PRIMITIVE bool bytes_any(Bytes bytes) {
 /* table[index] for indices below `count`. The table is readable to the next multiple of 32 entries. */
 PRIMITIVE Words words_look_up(const uint16_t *table, size_t count, Words index) {
     Words found = {0};
-    EACH_WORD(i) found[i] = index[i] < count ? table[index[i]] : 0;
+    for (int i = 0; i < WORD_LANES; i++) found[i] = index[i] < count ? table[index[i]] : 0;
     return found;
 }
 
