@@ -110,4 +110,18 @@ def keeps_edits_made_in_a_report(page):
         page.find("[id='slider-defender.armor']").send_keys(Keys.RIGHT)
 
 
+def keeps_its_word_when_the_storage_is_full(page):
+    page.start("plain.yaml", PLAIN)
+    page.settle()
+    page.driver.execute_script("for (let size = 1 << 23; size; size >>= 1) "
+                               "try { localStorage.setItem(size, 'x'.repeat(size)); } catch {}")
+    type_at_end(page, "# mine")
+    assert "will not keep your edits" in page.text("#notice")
+    page.reload()
+    assert page.scenario() == PLAIN + "# mine"
+    page.choose("#examples", "plain.yaml, as sent")
+    assert "will not keep your unsaved edits to plain.yaml" in page.text("#notice")
+    page.driver.execute_script("localStorage.clear()")
+
+
 run_checks(globals())

@@ -172,7 +172,8 @@ class FirefoxWorkbench(Workbench):
     """Its driver cannot read the console, or make a window as narrow as a phone."""
 
     def open(self, path):
-        self.driver.get(pathlib.Path(path).resolve().as_uri())
+        self.url = pathlib.Path(path).resolve().as_uri()
+        self.driver.get(self.url)
 
     def photograph(self, name):
         if "SCREENSHOTS" in os.environ:
