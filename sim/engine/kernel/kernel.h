@@ -53,10 +53,6 @@ typedef struct {
     kt_amount overflow_size, span, bias;
 } PoolColumns;
 
-typedef struct {
-    void *member, *key, *countdown;
-} ChoiceColumns;
-
 /* Which lanes to keep of several columns: as bits for AVX-512, and otherwise as each part's byte shuffle and
  * the place where its lanes go. */
 typedef struct {
@@ -89,6 +85,9 @@ typedef struct {
     int64_t (*sum)(size_t lanes, const void *values, const void *mask);
     void (*nonzero_bits)(size_t lanes, uint64_t *bits, const void *values);
     void (*count_values)(size_t lanes, const void *values, const kt_amount *wanted, int64_t *counts);
+    /* Moves values into the lanes of `kept` that are 0, leaves the others in `rest`, and gives whether any
+     * is. */
+    bool (*fill_gaps)(size_t lanes, void *kept, void *rest, const void *values);
     /* Into a column from those places of another, and for the first `count` lanes back again. */
     void (*gather)(size_t lanes, void *out, const void *values, const uint16_t *places);
     void (*scatter)(size_t count, void *out, Input values, const uint16_t *places);
@@ -99,8 +98,11 @@ typedef struct {
                            const void *mask);
     /* Each word's rank among `counts`. Lists the lanes that need the word's low half, and gives how many. */
     size_t (*rank)(size_t lanes, void *out, const uint16_t *words, Input counts, uint16_t *ties);
-    void (*consider_target)(size_t lanes, ChoiceColumns choice, kt_targeting targeting, int32_t member,
-                            Input eligible, Input key);
+    /* The eligible member of each lane's rank, or -1. */
+    void (*pick_by_rank)(size_t lanes, void *out, Input rank, const Input *eligible, int32_t count);
+    /* Members are considered in order, from 0. */
+    void (*consider_weakest)(size_t lanes, void *choice, void *least, int32_t member, Input eligible,
+                             Input key);
     void (*condition)(size_t lanes, void *out, const void *left, const kt_combatant *combatant);
 
     /* Gives the sum of the damage, which is 0 outside `mask`. `flat_part` may be NULL. */

@@ -36,6 +36,17 @@ static void count_values(size_t lanes, const void *values, const kt_amount *want
     for (int k = 0; k < VALUES_AT_ONCE; k++) counts[k] = sum_total(totals[k]);
 }
 
+static bool fill_gaps(size_t lanes, void *kept, void *rest, const void *values) {
+    lane any = {0};
+    EACH_VECTOR(i) {
+        lane moved = READ(values, i) & lane_equal(READ(kept, i), (lane){0}), left = READ(values, i) ^ moved;
+        AT(kept, i) |= moved;
+        AT(rest, i) = left;
+        any |= left;
+    }
+    return bytes_any((Bytes)any);
+}
+
 static void gather(size_t lanes, void *out, const void *values, const uint16_t *places) {
 #pragma GCC unroll 8
     for (size_t at = 0; at < lanes; at++) ((Element *)out)[at] = ((const Element *)values)[places[at]];
@@ -91,20 +102,36 @@ static size_t rank(size_t lanes, void *out, const uint16_t *words, Input counts,
     return tie_count;
 }
 
-static void consider_target(size_t lanes, ChoiceColumns columns, kt_targeting targeting, int32_t member,
-                            Input eligible, Input key) {
+/* The one who is picked comes after all those up to whom no more than `rank` are eligible. */
+static void pick_by_rank(size_t lanes, void *out, Input rank, const Input *eligible, int32_t count) {
+    lane same[1 + KT_MAX_MEMBERS][STRIDE], nobody = lane_of(-1), all = lane_of(count);
+    Stream ranks = stream_of(rank, same[0]), members[KT_MAX_MEMBERS];
+    for (int32_t member = 0; member < count; member++)
+        members[member] = stream_of(eligible[member], same[1 + member]);
+    EACH_STRIDE(i) {
+        lane left[STRIDE], passed[STRIDE] = {{0}};
+        EACH_IN_STRIDE(k) left[k] = stream_at(ranks, i)[k];
+        for (int32_t member = 0; member < count; member++) {
+            EACH_IN_STRIDE(k) {
+                left[k] = lane_add(left[k], stream_at(members[member], i)[k]);
+                passed[k] -= lane_less(nobody, left[k]);
+            }
+        }
+        EACH_IN_STRIDE(k) AT(out, i + k) = passed[k] | lane_equal(passed[k], all);
+    }
+}
+
+static void consider_weakest(size_t lanes, void *choices, void *least, int32_t member, Input eligible,
+                             Input key) {
     lane members = lane_of(member), same[2][STRIDE];
     Stream eligibles = stream_of(eligible, same[0]), keys = stream_of(key, same[1]);
     EACH_VECTOR(i) {
         TargetChoice choice = {lane_of(-1), {0}, {0}};
-        if (member > 0) choice.member = READ(columns.member, i);
-        if (member > 0 && targeting != KT_TARGET_FOCUS) choice.key = READ(columns.key, i);
-        if (targeting == KT_TARGET_RANDOM) choice.countdown = READ(columns.countdown, i);
-        choice =
-            step_consider_target(choice, targeting, members, *stream_at(eligibles, i), *stream_at(keys, i));
-        AT(columns.member, i) = choice.member;
-        if (targeting != KT_TARGET_FOCUS) AT(columns.key, i) = choice.key;
-        if (targeting == KT_TARGET_RANDOM) AT(columns.countdown, i) = choice.countdown;
+        if (member > 0) choice = (TargetChoice){READ(choices, i), READ(least, i), {0}};
+        choice = step_consider_target(choice, KT_TARGET_WEAKEST, members, *stream_at(eligibles, i),
+                                      *stream_at(keys, i));
+        AT(choices, i) = choice.member;
+        AT(least, i) = choice.key;
     }
 }
 
@@ -137,12 +164,14 @@ const LaneKernels KERNELS = {.width = LANE_BYTES,
                              .sum = sum,
                              .nonzero_bits = nonzero_bits,
                              .count_values = count_values,
+                             .fill_gaps = fill_gaps,
                              .gather = gather,
                              .scatter = scatter,
                              .low_bytes = low_bytes,
                              .spread_entries = spread_entries,
                              .rank = rank,
-                             .consider_target = consider_target,
+                             .pick_by_rank = pick_by_rank,
+                             .consider_weakest = consider_weakest,
                              .condition = condition,
                              .set_out = set_out,
                              .meet_layer = meet_layer,

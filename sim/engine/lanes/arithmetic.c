@@ -3,6 +3,9 @@
 
 #include "scalar.h"
 
+/* Passing a Calculation through memory stalls the processor. */
+#define IN_LINE static inline __attribute__((always_inline))
+
 /* An arithmetic instruction, made as simple as its inputs allow. */
 typedef struct {
     Opcode opcode;
@@ -23,8 +26,7 @@ static inline kt_amount calculate_once(Opcode opcode, lane a, lane b) {
 }
 
 /* Not for SELECT. A result that is the same in every lane is left in the instruction's own register. */
-static inline __attribute__((always_inline)) Calculation simplified(Batch *batch,
-                                                                    const Instruction *instruction) {
+IN_LINE Calculation simplified(Batch *batch, const Instruction *instruction) {
     const Operand *operands = instruction->operands;
     Opcode opcode = instruction->opcode;
     Operand a = operands[1], b = operands[instruction->operand_count - 1];
@@ -62,8 +64,8 @@ static inline bool spends(const Instruction *instruction, Hint hint, Operand ope
     return false;
 }
 
-static inline void carry_out(Batch *batch, const Instruction *instruction, Hint hint, Calculation work,
-                             Operand to) {
+IN_LINE void carry_out(Batch *batch, const Instruction *instruction, Hint hint, Calculation work,
+                       Operand to) {
     if (work.opcode == DO_COPY) {
         copy(batch, to, work.a, batch->columns[work.a] && spends(instruction, hint, work.a));
         return;
@@ -134,7 +136,7 @@ static inline void assume(Batch *batch, int which, Operand operand, kt_amount va
     block->assumed[which] = operand;
 }
 
-static inline bool open_where(Batch *batch, Calculation test) {
+IN_LINE bool open_where(Batch *batch, Calculation test) {
     Block *outer = batch->block, *block = outer + 1;
     Input a = batch_input(batch, test.a), b = batch_input(batch, test.b);
     if (!a.column && !b.column) {

@@ -11,7 +11,7 @@ Batch *batch_create(const Kernels *kernels, const TallyLayout *layout) {
     batch->kernels = kernels;
     batch->layout = layout;
     batch->rolls = rolls_create(kernels);
-    batch->buffers = memory_aligned(4, HISTOGRAM_BUFFER_BYTES);
+    batch->buffers = memory_aligned(8, HISTOGRAM_BUFFER_BYTES);
     return batch;
 }
 
@@ -118,6 +118,9 @@ void batch_fight(Batch *batch, CellMemory *memory, size_t trials, Tally *tally) 
             histogram_for(batch, RECORD_HIT_DAMAGE, offsets->hit_damage, &memory->hit_damage[side], side);
         batch->overkill[side] =
             histogram_for(batch, RECORD_OVERKILL, offsets->overkill, &memory->overkill[side], 2 + side);
+        if (program_side_start(program, side + 1) - program_side_start(program, side) == 1) continue;
+        batch->hit_damage[side].merged = batch->buffers + (size_t)(4 + side) * HISTOGRAM_BUFFER_BYTES;
+        batch->hit_damage[side].overlap = batch->buffers + (size_t)(6 + side) * HISTOGRAM_BUFFER_BYTES;
     }
     Trials all, attackers_first, defenders_first;
     take_all(batch, &all);

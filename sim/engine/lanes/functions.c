@@ -120,12 +120,17 @@ void functions_pick(Batch *batch, const Instruction *instruction) {
         pick_the_first(batch, instruction);
         return;
     }
-    ChoiceColumns choice = {register_to_write(batch, operands[PICK_CHOICE]), batch->spare[0],
-                            batch->spare[1]};
+    int32_t count = (instruction->operand_count - PICK_CANDIDATES) / 2;
+    Input eligible[KT_MAX_MEMBERS];
+    void *choice = register_to_write(batch, operands[PICK_CHOICE]);
+    for (int32_t member = 0; member < count; member++) {
+        const Operand *own = operands + PICK_CANDIDATES + (ptrdiff_t)2 * member;
+        eligible[member] = batch_input(batch, own[0]);
+        if (targeting == KT_TARGET_WEAKEST)
+            batch->loops->consider_weakest(batch->lanes, choice, batch->spare[0], member, eligible[member],
+                                           batch_input(batch, own[1]));
+    }
     if (targeting == KT_TARGET_RANDOM)
-        batch_calculate(batch, choice.countdown, DO_COPY, batch_input(batch, operands[PICK_RANK]),
-                        (Input){0});
-    for (int32_t at = PICK_CANDIDATES; at < instruction->operand_count; at += 2)
-        batch->loops->consider_target(batch->lanes, choice, targeting, (at - PICK_CANDIDATES) / 2,
-                                      batch_input(batch, operands[at]), batch_input(batch, operands[at + 1]));
+        batch->loops->pick_by_rank(batch->lanes, choice, batch_input(batch, operands[PICK_RANK]), eligible,
+                                   count);
 }

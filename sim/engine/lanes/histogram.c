@@ -82,7 +82,7 @@ static void learn(const Histogram *histogram) {
     }
 }
 
-void histogram_flush(Histogram *histogram) {
+static void count_buffer(Histogram *histogram) {
     size_t count = histogram->buffered, lanes = lanes_padded(count), width = histogram->loops->width;
     if (count == 0) return;
     memset((char *)histogram->buffer + count * width, 0, (lanes - count) * width);
@@ -103,7 +103,7 @@ void histogram_flush(Histogram *histogram) {
 static int64_t pack_into_buffer(Histogram *histogram, size_t lanes, const void *values) {
     size_t width = histogram->loops->width;
     uint64_t bits[MOST_LANES / LANE_GROUP];
-    if (histogram->buffered > FULL_BUFFER) histogram_flush(histogram);
+    if (histogram->buffered > FULL_BUFFER) count_buffer(histogram);
     histogram->loops->nonzero_bits(lanes, bits, values);
     size_t count = histogram->kernels->pack(lanes, (char *)histogram->buffer + histogram->buffered * width,
                                             values, width, bits);
@@ -120,11 +120,46 @@ static size_t most_cost_in_place(const Histogram *histogram, size_t lanes, size_
     return by_vectors < by_increments ? by_vectors : by_increments;
 }
 
+/* Every event is first put down as a 0. */
+static void count_column(Histogram *histogram, size_t lanes, const void *values, size_t events) {
+    size_t most_cost = most_cost_in_place(histogram, lanes, events < lanes ? events : lanes);
+    int64_t above_zero = count_in_vectors(histogram, lanes, values, most_cost);
+    add(histogram, 0, -(above_zero == NOT_COUNTED ? pack_into_buffer(histogram, lanes, values) : above_zero));
+}
+
+static void count_merged(Histogram *histogram) {
+    if (histogram->merged_lanes)
+        count_column(histogram, histogram->merged_lanes, histogram->merged, histogram->merged_events);
+    histogram->merged_lanes = 0;
+}
+
+static void merge(Histogram *histogram, size_t lanes, const void *values, size_t events) {
+    if (histogram->merged_lanes != lanes || histogram->merged_events + events > lanes) {
+        count_merged(histogram);
+        memcpy(histogram->merged, values, lanes * histogram->loops->width);
+        histogram->merged_lanes = lanes;
+        histogram->merged_events = events;
+        return;
+    }
+    bool overlaps = histogram->loops->fill_gaps(lanes, histogram->merged, histogram->overlap, values);
+    histogram->merged_events += events;
+    if (!overlaps) return;
+    void *rest = histogram->overlap;
+    count_column(histogram, lanes, histogram->merged, histogram->merged_events);
+    histogram->overlap = histogram->merged;
+    histogram->merged = rest;
+    histogram->merged_events = events / 2;
+}
+
 void histogram_add(Histogram *histogram, size_t lanes, const void *values, int64_t events) {
     if (!histogram->bins) return;
-    int64_t above_zero = values ? count_in_vectors(histogram, lanes, values,
-                                                   most_cost_in_place(histogram, lanes, (size_t)events))
-                                : 0;
-    if (above_zero == NOT_COUNTED) above_zero = pack_into_buffer(histogram, lanes, values);
-    add(histogram, 0, events - above_zero);
+    add(histogram, 0, events);
+    if (!values) return;
+    bool merges = histogram->merged && lanes >= FEWEST_COUNTED_IN_PLACE && 2 * (size_t)events < lanes;
+    (merges ? merge : count_column)(histogram, lanes, values, (size_t)events);
+}
+
+void histogram_flush(Histogram *histogram) {
+    count_merged(histogram);
+    count_buffer(histogram);
 }

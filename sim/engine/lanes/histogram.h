@@ -27,6 +27,11 @@ typedef struct {
     KnownValues *known;
     void *buffer; /* of HISTOGRAM_BUFFER_BYTES, aligned */
     size_t buffered;
+
+    /* Where a side has several members, each is hit in only some lanes, and their columns are counted as one.
+     * Two more buffers, or NULL. */
+    void *merged, *overlap;
+    size_t merged_lanes, merged_events;
 } Histogram;
 
 enum {
