@@ -79,10 +79,18 @@ Test(kernel_loops, a_packing_that_is_thinned_again_keeps_the_right_lanes) {
 static void check_histogram(const Kernels *kernels, size_t width_index, unsigned least, unsigned spread,
                             unsigned percent) {
     enum { BINS = 512 };
-    static _Alignas(64) char column[MOST_LANES * sizeof(kt_amount)], buffer[HISTOGRAM_BUFFER_BYTES];
+    static _Alignas(64) char column[MOST_LANES * sizeof(kt_amount)], buffers[3][HISTOGRAM_BUFFER_BYTES];
     uint64_t bins[BINS] = {0}, expected[BINS] = {0}, state = spread;
-    Histogram histogram = {kernels, kernels->by_width[width_index], bins, 0, &(KnownValues){0}, buffer};
-    for (size_t lanes = MOST_LANES; lanes >= LANE_GROUP; lanes /= 2) {
+    Histogram histogram = {kernels,
+                           kernels->by_width[width_index],
+                           bins,
+                           0,
+                           &(KnownValues){0},
+                           buffers[0],
+                           .merged = buffers[1],
+                           .overlap = buffers[2]};
+    for (size_t step = 0; step < 20; step++) {
+        size_t lanes = MOST_LANES >> (step < 2 ? 0 : 3 + step / 3);
         int64_t events = 0;
         for (size_t at = 0; at < lanes; at++) {
             bool is_event = next_below(&state, 100) < percent;

@@ -126,7 +126,7 @@ static inline const void **batch_prepared(const Batch *batch, const Instruction 
 /* columns.c: gives out columns for `trials` lanes, as a fight starts; packs finished lanes away if that pays.
  */
 void columns_start(Batch *batch, size_t trials);
-void columns_thin(Batch *batch);
+void columns_thin(Batch *batch, kt_amount span); /* before that many rounds */
 
 /* subset.c: the open block becomes a subset if that pays, up to its END. */
 void subset_consider(Batch *batch, size_t passes);

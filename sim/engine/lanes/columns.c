@@ -80,10 +80,11 @@ void columns_start(Batch *batch, size_t trials) {
 }
 
 /* Packing costs less than a round, and pays at once where it comes just before new numbers are drawn. */
-void columns_thin(Batch *batch) {
+void columns_thin(Batch *batch, kt_amount span) {
     const Program *program = batch->program;
     size_t lanes = batch->lanes, count = (size_t)batch->going_on;
-    bool draws_next = batch->values[program->round] % WORDS_PER_CALL == 0 && rolls_are_own(batch->rolls);
+    bool draws_next = (batch->values[program->round] - 1) % WORDS_PER_CALL + span >= WORDS_PER_CALL &&
+                      rolls_are_own(batch->rolls);
     if (lanes_padded(count) * 10 > lanes * (draws_next ? 9 : 7)) return;
     uint64_t kept[KEPT_WORDS];
     batch->loops->nonzero_bits(lanes, kept, batch->fighting);

@@ -79,7 +79,7 @@ static bool end_round(Batch *batch, kt_amount span) {
     bool is_last = batch->going_on == 0 || round + span > batch->program->max_rounds;
     if (tally_watches(batch->layout, round, is_last ? 0 : round + (int32_t)span))
         ending_record_stance(batch, round);
-    if (!is_last) columns_thin(batch);
+    if (!is_last) columns_thin(batch, span);
     return !is_last;
 }
 

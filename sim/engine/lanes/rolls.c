@@ -48,6 +48,7 @@ struct Rolls {
         size_t number; /* from 1 */
     } sites[2 * MOST_SITES];
     size_t site_count;
+    uint64_t site_block; /* the last that any of them read */
 
     Lineup batch, own, *frame;
     Slot entry_slots[ENTRY_SLOTS], subset_entries[SUBSET_SLOTS], own_entries;
@@ -117,6 +118,7 @@ void rolls_begin_fight(Rolls *rolls, uint64_t seed, const Program *program) {
     rolls->attackers = (size_t)program->attacker_count;
     rolls->members = (size_t)(program->is_duel ? program->fighter_count : program->attacker_count);
     rolls->chosen.number = 0;
+    rolls->site_block = UINT64_MAX;
     put_all_in_play(rolls, &rolls->batch, rolls->trial_count);
 }
 
@@ -214,11 +216,18 @@ static Slot *block_slot(Rolls *rolls, Address address, Slot *wanted) {
 /* Leaves the shared frame once it no longer pays, and any other as soon as there is new drawing to do. Sites
  * are many, and all move on to new blocks in the same round, so they wait for that. */
 static void choose_frame(Rolls *rolls, Address address) {
+    bool moves_on = false;
+    if (address.purpose == PURPOSE_SITE) {
+        moves_on = address.index / WORDS_PER_CALL != rolls->site_block;
+        rolls->site_block = address.index / WORDS_PER_CALL;
+    }
     if (!rolls->is_thinned || !rolls_are_own(rolls)) return;
-    Slot wanted;
-    const Slot *slot = block_slot(rolls, address, &wanted);
-    bool draws_alone = address.purpose != PURPOSE_SITE && !slot_holds(slot, wanted);
-    if (address.index % WORDS_PER_CALL == 0 || draws_alone) start_own_frame(rolls);
+    if (address.purpose != PURPOSE_SITE) {
+        Slot wanted;
+        const Slot *slot = block_slot(rolls, address, &wanted);
+        moves_on = address.index % WORDS_PER_CALL == 0 || !slot_holds(slot, wanted);
+    }
+    if (moves_on) start_own_frame(rolls);
 }
 
 static const uint16_t *frame_words(Rolls *rolls, Address address) {
@@ -265,7 +274,7 @@ const uint16_t *rolls_high_halves(Rolls *rolls, Address address) {
 }
 
 /* For the subset if there is one, and otherwise for the whole frame. */
-static const uint8_t *find_entries(Rolls *rolls, Address address, const OddsIndex *table) {
+static const uint8_t *entries_for(Rolls *rolls, Address address, const OddsIndex *table) {
     bool is_subset = rolls->chosen.number;
     Slot wanted = {is_subset ? rolls->chosen.number : rolls->frame->number, address.index, stream_of(address),
                    table};
@@ -295,9 +304,9 @@ static const uint8_t *find_entries(Rolls *rolls, Address address, const OddsInde
 const uint8_t *rolls_entries(Rolls *rolls, Address address, const OddsIndex *table) {
     static const _Alignas(64) uint8_t FIRST_ENTRY[COLUMN];
     if (table->table.count == 1) return FIRST_ENTRY;
-    if (rolls->chosen.number) return find_entries(rolls, address, table);
+    if (rolls->chosen.number) return entries_for(rolls, address, table);
     choose_frame(rolls, address);
-    const uint8_t *entries = packed(rolls, rolls->entries, find_entries(rolls, address, table), 1);
+    const uint8_t *entries = packed(rolls, rolls->entries, entries_for(rolls, address, table), 1);
     /* The spare lanes are looked up too, so they must not keep the entries of a longer table. */
     if (rolls->is_thinned) memset(rolls->entries + rolls->count, 0, LANE_GROUP);
     return entries;
