@@ -2,9 +2,9 @@
  * its order alone, so nothing here depends on threads or ranks. */
 #pragma once
 
+#include "builds/crew.h"
 #include "builds/goal.h"
 #include "engine/sampler.h"
-#include "run/crew.h"
 #include "store/statistics.h"
 
 enum { BLOCKS = 32, MOST_COMPARED_CELLS = 10000 };

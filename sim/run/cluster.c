@@ -1,4 +1,4 @@
-/* How `run` uses MPI. Only this file and crew.c know MPI.
+/* How `run` uses MPI. Only this file and builds/crew.c know MPI.
  *
  * For each run the leader sends every follower a JOB. Each follower's thread then sends a REPORT, with the
  * result of its last tile if it had one, and gets a tile in answer, until it gets an empty message. An empty

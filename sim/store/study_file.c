@@ -198,10 +198,15 @@ static bool fits_layout(const Study *study, const PlainTable *table, const Layou
     return figures.values && figures.lows && figures.highs;
 }
 
+static bool fail_damaged(const char *path, const char *part, Error *error) {
+    refuse_as_damaged(path, part, error);
+    return false;
+}
+
 static bool read_contents(hid_t file, const char *path, Arena *arena, Study *study, Error *error) {
     uint64_t version = 0;
     if (!has_study_format(file, arena) || !read_attribute(file, "format_version", false, &version, arena))
-        return refuse_as_damaged(path, "format_version", error);
+        return fail_damaged(path, "format_version", error);
     if (version > STUDY_FORMAT_VERSION)
         return error_input(error,
                            "%s has format_version %" PRIu64
@@ -209,16 +214,16 @@ static bool read_contents(hid_t file, const char *path, Arena *arena, Study *stu
                            path, version, STUDY_FORMAT_VERSION);
     for (const Attribute *own = ATTRIBUTES; own < ATTRIBUTES + COUNT_OF(ATTRIBUTES); own++)
         if (!read_attribute(file, own->name, own->is_text, (char *)study + own->offset, arena))
-            return refuse_as_damaged(path, own->name, error);
-    if (study->shard < 1 || study->shard > study->shard_count) return refuse_as_damaged(path, "shard", error);
+            return fail_damaged(path, own->name, error);
+    if (study->shard < 1 || study->shard > study->shard_count) return fail_damaged(path, "shard", error);
     for (const Layout *layout = LAYOUTS; layout < LAYOUTS + COUNT_OF(LAYOUTS); layout++) {
         if (strcmp(layout->command, study->command) != 0) continue;
         PlainTable *table = &study->tables[study->table_count++];
         if (!read_table(file, layout->table, table, arena) || !fits_layout(study, table, layout))
-            return refuse_as_damaged(path, layout->table, error);
+            return fail_damaged(path, layout->table, error);
     }
     bool has_rows = study->table_count > 0 && (!study_is_of_builds(study) || study->tables[0].row_count > 0);
-    return has_rows || refuse_as_damaged(path, "tables", error);
+    return has_rows || fail_damaged(path, "tables", error);
 }
 
 bool study_read(const char *path, Arena *arena, Study *study, Error *error) {
@@ -228,7 +233,7 @@ bool study_read(const char *path, Arena *arena, Study *study, Error *error) {
     SealState seal = seal_of_file(path);
     hid_t file = h5_open_file(path);
     bool is_damaged = seal == SEAL_BROKEN || (seal == SEAL_MISSING && h5_has_bytes_past_end(file));
-    bool ok = is_damaged ? refuse_as_damaged(path, "contents, which no longer match their checksum", error)
+    bool ok = is_damaged ? fail_damaged(path, "contents, which no longer match their checksum", error)
                          : read_contents(file, path, arena, study, error);
     h5_close(file);
     return ok;

@@ -1,4 +1,4 @@
-#include "run/crew.h"
+#include "builds/crew.h"
 
 #include "base/memory.h"
 
