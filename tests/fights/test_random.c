@@ -32,6 +32,18 @@ Test(random_fights, the_bench_parties_equal_the_scalar_executor) {
     }
 }
 
+/* Long dice are rolled only for the fights that go on. The other lanes keep what the step before left. */
+Test(random_fights, healing_leaves_the_pools_of_finished_fights_alone) {
+    Fight fight = fight_compile(
+        "ruleset:\n  stats: {hp: 400, shield: 300}\n  counters: {rage: {max: 900, start: 0}}\n"
+        "  attack: {dice: 1d100, flat: 100, chance: 70%}\n"
+        "  layers: {shield: {pool: shield}, hp: {pool: hp}}\n"
+        "  triggers:\n"
+        "    mend: {on: turn_start, do: [{set: {rage: now.hp - 350}}, {heal: 2d70, pool: shield}]}\n"
+        "mode: duel\ninitiative: attacker\nmax_rounds: 60\nattacker: {hp: 400}\ndefender: {hp: 100}\n");
+    compare_builds(fight.cell, &fight.layout, 0, 500, fight.text);
+}
+
 Test(random_fights, a_narrated_program_gives_a_plain_ones_counts) {
     for (uint64_t seed = 201; seed <= 280; seed++) {
         Fight fight = party_fight(seed);

@@ -89,8 +89,10 @@ void arithmetic_select(Batch *batch, const Instruction *instruction, Hint hint) 
                              batch_input(batch, operands[2]), batch_input(batch, operands[3]), truth);
 }
 
+/* A lane that is out of play may hold anything. But hits meet pools with no mask, so those are kept sound. */
 static inline bool sets_every_lane(const Batch *batch, Operand target) {
-    return batch->block->count == batch->going_on || !batch->homes[target];
+    if (!batch->homes[target]) return true;
+    return batch->block->count == batch->going_on && !batch->memory->hints.is_pool[target];
 }
 
 static inline void set_within_block(Batch *batch, Operand target, Operand source) {

@@ -89,13 +89,24 @@ static void count_passes(const Program *program, Hint *hints, Arena *arena) {
     }
 }
 
+static bool *find_pools(const Program *program, Arena *arena) {
+    bool *is_pool = arena_alloc(arena, (size_t)program->register_count, sizeof *is_pool);
+    for (int32_t member = 0; member < program->fighter_count; member++) {
+        const Fighter *fighter = &program->fighters[member];
+        for (int32_t layer = 0; layer < fighter->combatant->layer_count; layer++)
+            if (fighter->left[layer] > NOWHERE) is_pool[fighter->left[layer]] = true;
+    }
+    return is_pool;
+}
+
 /* A routine's temporaries are its own, and each is written before it is read. So one pass backwards serves.
  */
 Hints hints_for(const Program *program, Arena *arena) {
     size_t instructions = (size_t)program->instruction_count, registers = (size_t)program->register_count;
     Hints hints = {.of = arena_alloc(arena, instructions, sizeof(Hint)),
                    .is_read = arena_alloc(arena, instructions, sizeof(uint64_t)),
-                   .bits = arena_alloc(arena, registers, 1)};
+                   .bits = arena_alloc(arena, registers, 1),
+                   .is_pool = find_pools(program, arena)};
     for (Operand operand = 0, next = 0; operand < program->register_count; operand++) {
         bool is_tracked = is_temporary(program, operand) && next < TRACKED_TEMPORARIES;
         hints.bits[operand] = (uint8_t)(is_tracked ? next++ : TRACKED_TEMPORARIES);

@@ -24,6 +24,7 @@ typedef struct {
     Hint *of;          /* by instruction */
     uint64_t *is_read; /* at each END, a bit for each of the first temporaries that is read after it */
     uint8_t *bits;     /* by register: its bit there, or TRACKED_TEMPORARIES */
+    bool *is_pool;     /* by register */
 } Hints;
 
 Hints hints_for(const Program *program, Arena *arena);
