@@ -38,7 +38,7 @@ bool trials_are_endless_and_alike(const kt_matchup *matchup) {
 }
 
 void tally_add_repeats(Tally *tally, const TallyLayout *layout, const Tally *trial, uint64_t times) {
-    tally->trials += times;
+    tally->trials += trial->trials * times;
     for (size_t i = 0; i < layout->count_total; i++) tally->counts[i] += trial->counts[i] * times;
     for (size_t i = 0; i < layout->sum_total; i++) tally->sums[i] += trial->sums[i] * times;
 }

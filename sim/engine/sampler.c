@@ -1,6 +1,7 @@
 #include "engine/sampler.h"
 
 #include "base/clock.h"
+#include "engine/kinship.h"
 #include "engine/lanes/batch.h"
 #include "engine/repeats.h"
 
@@ -11,6 +12,9 @@ enum { MOST_CELLS_PER_TILE = 32, MOST_TABLE_BYTES = 16 << 20, MOST_TALLY_BYTES =
 /* A batch is as long as this much memory allows, between these lengths of a column in bytes. Longer ones
  * spend less on each instruction, and shorter ones stay in the nearer caches. */
 enum { BATCH_BYTES = 12 << 20, SHORTEST_COLUMN = 4096, USUAL_COLUMN = MOST_LANES / 2 };
+
+/* Fewer do not repay the comparing of programs. */
+enum { FEWEST_TRIALS_FOR_FAMILIES = 4096 };
 
 /* What may pass between two looks at the clock, counting every trial as lasting to max_rounds. */
 static const uint64_t MOST_SHOTS_AT_ONCE = 200000000;
@@ -26,7 +30,7 @@ struct Sampler {
     OddsIndexes indexes;
     Arena arena;                                                 /* for the loaded cells */
     size_t cell_count, fewest_trials, most_trials, column_bytes; /* of a batch; for each of its lanes */
-    bool has_fought;
+    bool has_fought, knows_families;
     CellMemory *memories;
     Repeat *repeats;
 };
@@ -64,6 +68,7 @@ void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count) {
     arena_reset(&sampler->arena);
     if (sampler->indexes.bytes > MOST_TABLE_BYTES) odds_indexes_free(&sampler->indexes);
     sampler->cell_count = cell_count;
+    sampler->knows_families = false;
     sampler->memories = arena_alloc(&sampler->arena, cell_count, sizeof *sampler->memories);
     sampler->repeats = arena_alloc(&sampler->arena, cell_count, sizeof *sampler->repeats);
     uint64_t shots = 1;
@@ -109,11 +114,27 @@ static void look_for_repeat(Sampler *sampler, size_t cell) {
     if (!own->is_scripted && trials_are_endless_and_alike(&own->matchup)) {
         tally_init(&repeat->trial, layout);
         rolls_begin_batch(sampler->batch->rolls, 0, 1, false);
+        sampler->batch->opening.family = NULL;
         batch_fight(sampler->batch, &sampler->memories[cell], 1, &repeat->trial);
         repeat->repeats = !sampler->batch->is_halted;
         if (!repeat->repeats) tally_free(&repeat->trial);
     }
     repeat->is_known = !sampler->batch->is_halted;
+}
+
+static void find_families(Sampler *sampler) {
+    Kinship last = {0};
+    for (size_t i = 0; i < sampler->cell_count; i++) {
+        CellMemory *memory = &sampler->memories[i];
+        Kinship own = kinship_of(memory->cell, sampler->batch->layout, &sampler->arena);
+        if (i > 0 && kinship_follows(&last, memory[-1].cell->program, &own, memory->cell->program)) {
+            if (!memory[-1].family) memory[-1].family = memory[-1].cell;
+            memory[-1].is_followed = true;
+            memory->family = memory[-1].family;
+        }
+        last = own;
+    }
+    sampler->knows_families = true;
 }
 
 /* Fights the wanted cells that do not repeat, of which there are `played_count`. */
@@ -122,10 +143,13 @@ static uint64_t fight_batches(Sampler *sampler, const TrialRange *range, size_t 
     Batch *batch = sampler->batch;
     double started = clock_seconds();
     uint64_t done = 0;
+    if (!sampler->knows_families && played_count > 1 && range->trial_count >= FEWEST_TRIALS_FOR_FAMILIES)
+        find_families(sampler);
     while (done < range->trial_count && !batch->is_halted && (done == 0 || !must_stop(range, started))) {
         uint64_t first = range->first_trial + done, until_carry = (first | UINT32_MAX) + 1 - first;
         size_t trials = clamp(range->trial_count - done, 1, clamp(until_carry, 1, batch_length(sampler)));
         rolls_begin_batch(batch->rolls, first, trials, played_count > 1);
+        batch->opening.family = NULL;
         for (size_t i = 0; i < sampler->cell_count; i++)
             if (is_wanted(range, i) && !sampler->repeats[i].repeats)
                 batch_fight(batch, &sampler->memories[i], trials, &tallies[i]);

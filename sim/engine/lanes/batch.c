@@ -2,6 +2,7 @@
 #include "engine/lanes/batch.h"
 
 #include "base/sweep.h"
+#include "engine/repeats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ void batch_free(Batch *batch) {
     rolls_free(batch->rolls);
     arena_free(&batch->arena);
     tally_free(&batch->unwanted);
+    opening_free(&batch->opening);
     free(batch->column_memory);
     free(batch->buffers);
     free(batch);
@@ -54,7 +56,9 @@ static void fight(Batch *batch, const Trials *trials) {
     if (trials->count < rolls_trial_count(batch->rolls))
         rolls_keep(batch->rolls, trials->bits, trials->count);
     columns_start(batch, trials->count);
-    control_run(batch);
+    bool shares = batch->accounts.tally == &batch->opening.lent;
+    batch->is_opening = shares && batch->memory->is_followed;
+    control_run(batch, shares ? opening_resume(batch) : batch->program->start);
 }
 
 static void find_survivors(const Batch *batch, uint64_t *bits) {
@@ -107,11 +111,19 @@ static Histogram histogram_for(const Batch *batch, unsigned record, size_t bins,
                        .buffer = batch->buffers + (size_t)buffer * HISTOGRAM_BUFFER_BYTES};
 }
 
+void batch_flush_histograms(Batch *batch) {
+    for (int side = 0; side < 2; side++) {
+        histogram_flush(&batch->hit_damage[side]);
+        histogram_flush(&batch->overkill[side]);
+    }
+}
+
 void batch_fight(Batch *batch, CellMemory *memory, size_t trials, Tally *tally) {
     const Program *program = batch->program = memory->cell->program;
     batch->memory = memory;
     batch->loops = batch->kernels->by_width[program_width_index(program)];
-    batch->accounts = accounts_open(batch->layout, program, tally);
+    batch->accounts =
+        accounts_open(batch->layout, program, memory->family ? opening_lend_tally(batch) : tally);
     for (int side = 0; side < 2; side++) {
         const SideLayout *offsets = &batch->layout->sides[side];
         batch->hit_damage[side] =
@@ -136,9 +148,7 @@ void batch_fight(Batch *batch, CellMemory *memory, size_t trials, Tally *tally) 
     }
     batch->first_side = KT_ATTACKER;
     fight_and_count_shots(batch, tosses ? &attackers_first : &all);
-    for (int side = 0; side < 2; side++) {
-        histogram_flush(&batch->hit_damage[side]);
-        histogram_flush(&batch->overkill[side]);
-    }
+    batch_flush_histograms(batch);
     accounts_count_trials(&batch->accounts, trials);
+    if (memory->family) tally_add_repeats(tally, batch->layout, &batch->opening.lent, 1);
 }

@@ -18,6 +18,8 @@ typedef struct {
     const void **prepared;           /* by instruction, likewise: the tables of a LOOK_UP or a ROLL */
     Hints hints;                     /* likewise */
     KnownValues hit_damage[2], overkill[2];
+    const Cell *family; /* the first of a row of cells that follow each other, as in kinship.h; or NULL */
+    bool is_followed;
 } CellMemory;
 
 /* Lanes are 2^this bytes. */
@@ -57,6 +59,21 @@ typedef struct {
     char *memory; /* for its columns, which have at most half of the batch's lanes */
 } Subset;
 
+/* A fight as it stood after a round, before anybody had fallen: see opening.c. */
+typedef struct {
+    const Cell *family; /* NULL if there is none, as there must be before each new batch of trials */
+    const Program *program;
+    int32_t next;
+    Frame rounds;
+    uint64_t path;
+    ShotCounts shots;
+    Input *registers;
+    Tally tally, lent; /* so far; and that of the cell in play */
+    Arena arena;
+    char *columns;
+    size_t capacity;
+} Opening;
+
 enum { FEWEST_PASSES_FOR_A_SUBSET = 12 };
 
 enum { ROLL_RESULTS = 3, SPARE_COLUMNS = 4, KEPT_WORDS = MOST_LANES / LANE_GROUP + 2 };
@@ -72,6 +89,7 @@ typedef struct {
     size_t column_bytes;
     Arena arena; /* for what one batch needs */
     Tally unwanted;
+    Opening opening;
 
     CellMemory *memory;
     const Program *program;
@@ -95,6 +113,7 @@ typedef struct {
     void *fighting;       /* the mask of fights that are not over */
     int64_t going_on;     /* how many those are */
     bool has_falls;       /* since the last JUDGE */
+    bool is_opening;      /* a later cell may start from here */
     HitSums hit;
     void *spare[SPARE_COLUMNS];                /* these do not outlast an instruction */
     WideSum *ended_stance, *stance, *recorded; /* see accounts.h */
@@ -105,6 +124,7 @@ void batch_free(Batch *batch);
 
 /* Fights the trials of rolls_begin_batch, and adds them to the tally. */
 void batch_fight(Batch *batch, CellMemory *memory, size_t trials, Tally *tally);
+void batch_flush_histograms(Batch *batch);
 
 /* With the lanes of the one around it. */
 static inline Block *block_open(Batch *batch) {
@@ -132,8 +152,15 @@ void columns_thin(Batch *batch, kt_amount span); /* before that many rounds */
 void subset_consider(Batch *batch, size_t passes);
 void subset_end(Batch *batch, int32_t end);
 
-/* control.c: runs the program, until every fight is over or it is halted. */
-void control_run(Batch *batch);
+/* opening.c. A cell of a family is fought into a lent tally, which starts with the opening's figures.
+ * Resuming gives the instruction to start at. */
+Tally *opening_lend_tally(Batch *batch);
+int32_t opening_resume(Batch *batch);
+void opening_save(Batch *batch, int32_t next);
+void opening_free(Opening *opening);
+
+/* control.c: runs the program from there, until every fight is over or it is halted. */
+void control_run(Batch *batch, int32_t start);
 
 /* arithmetic.c. The last two open the IF's block, and give true, if it has any lanes. */
 void arithmetic_calculate(Batch *batch, const Instruction *instruction, Hint hint);

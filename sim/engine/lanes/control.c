@@ -111,7 +111,10 @@ static inline int32_t step(Batch *batch, const Instruction *instruction, Hint hi
     case DO_REPEAT: return repeat(batch, instruction, at);
     case DO_CALL: enter(batch, instruction, at); return instruction->jump;
     case DO_RETURN: return batch->block == batch->blocks ? FINISHED : leave(batch) + 1;
-    case DO_ROUND_END: return end_round(batch, batch->values[operands[0]]) ? at + 1 : FINISHED;
+    case DO_ROUND_END:
+        if (!end_round(batch, batch->values[operands[0]])) return FINISHED;
+        if (batch->is_opening) opening_save(batch, at + 1);
+        break;
     case DO_SELECT: arithmetic_select(batch, instruction, hint); break;
     case DO_SET: arithmetic_set(batch, instruction, hint); break;
     case DO_FORGET: forget(batch, operands[0]); break;
@@ -139,12 +142,12 @@ static inline int32_t step(Batch *batch, const Instruction *instruction, Hint hi
     return at + 1;
 }
 
-void control_run(Batch *batch) {
+void control_run(Batch *batch, int32_t start) {
     CellMemory *memory = batch->memory;
     if (!memory->hints.of) memory->hints = hints_for(batch->program, memory->arena);
     const Instruction *instructions = batch->program->instructions;
     const Hint *hints = memory->hints.of;
-    for (int32_t at = batch->program->start; at != FINISHED;) {
+    for (int32_t at = start; at != FINISHED;) {
         const Instruction *instruction = &instructions[at];
         Hint hint = hints[at];
         if (hint.manner == PLAY_ALONE) {

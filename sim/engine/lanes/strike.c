@@ -119,6 +119,7 @@ static void follow_route(Batch *batch, const Instruction *instruction, void *tot
         if (sums.taken) tell(batch, blow, KT_EVENT_LAYER, columns.stage->layer, sums.taken, 1);
         if (sums.falls == 0) continue;
         batch->has_falls = true;
+        batch->is_opening = false;
         tell(batch, blow, KT_EVENT_FALL, -1, sums.overkill, sums.falls);
         add_to_histogram(batch, &batch->overkill[batch->program->fighters[blow->target].side],
                          batch->spare[0], sums.falls);
