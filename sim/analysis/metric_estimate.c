@@ -205,9 +205,9 @@ static Interval interval_of(const ResultsHeader *header, const CellResult *cell,
     return interval;
 }
 
-static Outlasting outlasting_of(const CellResult *cell, double share) {
+Outlasting outlasting_among(double share, double trials) {
     if (outlasting_is_allowed(share)) return (Outlasting){0};
-    double least = wilson_interval(share, cell->summary[COLUMN_TRIALS], Z_95).lo;
+    double least = wilson_interval(share, trials, Z_95).lo;
     return (Outlasting){share, !outlasting_is_allowed(least)};
 }
 
@@ -215,7 +215,8 @@ MetricEstimate estimate_of(const ResultsHeader *header, const CellResult *cell, 
     double ended = cell->summary[ended_column(header->is_duel)];
     MetricEstimate estimate = {cell->summary[column], interval_of(header, cell, column),
                                .never_ends = ended == 0};
-    if (METRICS[column].cut != CUT_HARMLESS) estimate.may_raise = outlasting_of(cell, 1 - ended);
+    if (METRICS[column].cut != CUT_HARMLESS)
+        estimate.may_raise = outlasting_among(1 - ended, cell->summary[COLUMN_TRIALS]);
     if (METRICS[column].cut == CUT_EITHER_WAY) estimate.may_lower = estimate.may_raise;
     return estimate;
 }

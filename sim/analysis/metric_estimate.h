@@ -44,6 +44,8 @@ typedef struct {
     bool is_sure; /* more trials would not bring it within the allowance */
 } Outlasting;
 
+Outlasting outlasting_among(double share, double trials); /* the latter is infinite for an exact answer */
+
 typedef struct {
     double value;                    /* NaN if undefined */
     Interval interval;               /* 95% */

@@ -111,9 +111,10 @@ static void add_outlasting(const Targets *targets, const Target *target, const J
                            Text *out) {
     bool has_several_cells = target->is_relative || target->average_count;
     text_printf(out,
-                ", but that leaves out the fights that outlast %s: %s of them%s. Only %s may: "
+                ", but that %s the fights that outlast %s: %s of them%s. Only %s may: "
                 "raise %s, or make fights end sooner.",
-                targets->limit_key, phrase_percent_above(judgement->outlasting, ALLOWED_OUTLASTING).text,
+                target_is_worth(target) ? "cuts short" : "leaves out", targets->limit_key,
+                phrase_percent_above(judgement->outlasting, ALLOWED_OUTLASTING).text,
                 has_several_cells ? " in one of its cells" : "", phrase_percent(ALLOWED_OUTLASTING).text,
                 targets->limit_key);
 }
@@ -187,8 +188,9 @@ void target_explain(const Targets *targets, size_t index, const Judgement *judge
     uint64_t total = 0;
     for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) total += judgement->cells[outcome];
     if (target_is_worth(target) && judgement->outcome == OUTCOME_PENDING) {
-        text_add(out, "It takes fights of its own, which were not played. `killtime run` and `killtime "
-                      "report` play them.");
+        text_add(out,
+                 "It takes fights of its own, which were not played. `killtime run` plays them if it has "
+                 "the time, and `killtime report` does so from the results.");
         return;
     }
     if (total > 1 && judgement->outcome == OUTCOME_MET) {

@@ -95,15 +95,18 @@ bool targets_need_cell(const Targets *targets, uint64_t cell) {
 }
 
 /* The fights that the figure leaves out, if they could carry it past one of the bounds. */
-static Outlasting breaking_fights(const TargetBand *band, MetricEstimate estimate) {
+static Outlasting breaking_fights(const Target *target, MetricEstimate estimate) {
+    const TargetBand *band = &target->band;
+    bool can_fall_short = target_is_worth(target) ? !isnan(band->min) : band->min > 0;
     Outlasting over = isnan(band->max) ? (Outlasting){0} : estimate.may_raise;
-    Outlasting under = band->min > 0 ? estimate.may_lower : (Outlasting){0};
+    Outlasting under = can_fall_short ? estimate.may_lower : (Outlasting){0};
     return over.share >= under.share ? over : under;
 }
 
-static Outcome outcome_of(const TargetBand *band, MetricEstimate estimate) {
+static Outcome outcome_of(const Target *target, MetricEstimate estimate) {
+    const TargetBand *band = &target->band;
     double min = band->min * (1 - BOUND_SLACK), max = band->max * (1 + BOUND_SLACK);
-    Outlasting breaking = breaking_fights(band, estimate);
+    Outlasting breaking = breaking_fights(target, estimate);
     if (isnan(estimate.value) || estimate.interval.hi < min || estimate.interval.lo > max || breaking.is_sure)
         return OUTCOME_MISSED;
     bool crosses = estimate.interval.lo < min || estimate.interval.hi > max;
@@ -126,7 +129,7 @@ static double excess_of(const Target *target, double value) {
 static void add_cell(const Target *target, uint64_t cell, Outcome outcome, MetricEstimate estimate,
                      Judgement *judgement) {
     double excess = outcome == OUTCOME_PENDING ? 0 : excess_of(target, estimate.value);
-    double outlasting = breaking_fights(&target->band, estimate).share;
+    double outlasting = breaking_fights(target, estimate).share;
     if (outlasting > 0) { /* the fewer fights end, the nearer it is to having no value at all */
         excess = fmax(excess, 0);
         excess += (UNDEFINED_DISTANCE - excess) * (outlasting - ALLOWED_OUTLASTING);
@@ -149,7 +152,7 @@ static void add_cell(const Target *target, uint64_t cell, Outcome outcome, Metri
 Judgement judgement_begin(void) { return (Judgement){.distance = -INFINITY, .least = NAN, .most = NAN}; }
 
 void judgement_add(Judgement *judgement, const Target *target, uint64_t cell, MetricEstimate estimate) {
-    add_cell(target, cell, outcome_of(&target->band, estimate), estimate, judgement);
+    add_cell(target, cell, outcome_of(target, estimate), estimate, judgement);
 }
 
 void judgement_finish(Judgement *judgement) {
@@ -182,7 +185,7 @@ static void visit(const Targets *targets, const Target *target, const Supply *su
     }
     MetricEstimate estimate = own.estimate;
     if (target->is_relative) estimate = estimate_ratio(target->band.column, estimate, reference.estimate);
-    supply->visitor(supply->context, index, cell, outcome_of(&target->band, estimate), estimate);
+    supply->visitor(supply->context, index, cell, outcome_of(target, estimate), estimate);
 }
 
 static void begin_walk(Supply *supply, unsigned arrays) {

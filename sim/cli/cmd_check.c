@@ -4,6 +4,7 @@
 #include "cli/print_lines.h"
 #include "model/explain/explain.h"
 #include "model/limit_key.h"
+#include "worth/feat_worth.h"
 
 enum { MOST_VALUES_SHOWN = 12 };
 
@@ -61,6 +62,18 @@ static void add_cost(const Scenario *scenario, const Estimate *estimate, int thr
                 size_text(estimate->results_bytes).text, size_text(estimate->peak_bytes).text);
 }
 
+static void add_weighing(const Scenario *scenario, Text *out) {
+    Targets targets = {0};
+    uint64_t weighings =
+        targets_read(scenario, &targets, &(Error){0}) ? targets_count_weighings(&targets) : 0;
+    targets_free(&targets);
+    if (weighings == 0) return;
+    text_printf(out,
+                "Targets on a feat's worth add the trials of %s more cells, in builds that are not checked "
+                "or timed here.\n",
+                number_grouped(2 * weighings).text);
+}
+
 static bool check_and_estimate(const Scenario *scenario, const char *path, int threads, Estimate *estimate,
                                Error *error) {
     Survey survey = {0};
@@ -85,6 +98,7 @@ static bool check_scenario(const Arguments *arguments, const char *path, int thr
         is_sound = argument_given(arguments, "program") ? explain_program(scenario, cell, out, error)
                                                         : explain_cell(scenario, cell, out, error);
         add_cost(scenario, &estimate, threads, out);
+        add_weighing(scenario, out);
     }
     scenario_free(scenario);
     return is_sound;

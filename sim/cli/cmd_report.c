@@ -1,10 +1,9 @@
 #include "base/files.h"
 #include "cli/inputs.h"
 #include "cli/output_kind.h"
+#include "cli/present.h"
 #include "cli/study_show.h"
 #include "report/report.h"
-#include "run/survey.h"
-#include "worth/feat_worth.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -66,7 +65,7 @@ static int report(const Arguments *arguments) {
     Findings findings = {0};
     bool ok = scenario && targets_read_stored(header, &targets, &error);
     Judgement *judgements = arena_alloc(arena, targets.count, sizeof *judgements);
-    ok = ok && targets_weigh_feats(&targets, survey_default_threads(), (Halt){0}, &error) &&
+    ok = ok && present_weigh_feats(&(Presentation){.results_path = path}, &targets, &error) &&
          targets_judge(&targets, results, judgements, &error) && findings_make(results, &findings, &error);
     int status =
         ok ? draw_and_write((Report){results, scenario, &targets, judgements, &findings}, output, arena)

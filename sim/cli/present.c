@@ -1,6 +1,7 @@
 #include "cli/present.h"
 
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "cli/summary.h"
 #include "cli/verdict.h"
 #include "report/report.h"
@@ -51,6 +52,27 @@ static bool write_charts_and_report(const Presentation *presentation, Report rep
     return has_charts && has_report;
 }
 
+static void show_weighing(void *progress, double share_done) {
+    progress_show(progress, PHASE_WEIGHING, share_done);
+}
+
+bool present_weigh_feats(const Presentation *presentation, Targets *targets, Error *error) {
+    Progress progress = progress_begin(0);
+    progress.phase = PHASE_WEIGHING;
+    WeighingOptions options = {.threads =
+                                   presentation->threads ? presentation->threads : survey_default_threads(),
+                               .halt = presentation->halt,
+                               .watcher = presentation->is_quiet ? NULL : show_weighing,
+                               .context = &progress};
+    fflush(stdout);
+    bool ok = targets_weigh_feats(targets, options, error);
+    progress_clear(&progress);
+    if (!ok)
+        error_append(error, "\nThe results are in %s; `killtime export` and `killtime plot` can read them.",
+                     presentation->results_path);
+    return ok;
+}
+
 int present_results(const Presentation *presentation) {
     const Scenario *scenario = presentation->scenario;
     bool is_shown = !presentation->is_quiet || presentation->charts_folder;
@@ -64,8 +86,7 @@ int present_results(const Presentation *presentation) {
               (scenario ? targets_read(scenario, &targets, &error)
                         : targets_read_stored(results_header(results), &targets, &error));
     Judgement *judgements = memory_zeroed(targets.count + 1, sizeof *judgements);
-    int threads = presentation->threads ? presentation->threads : survey_default_threads();
-    ok = ok && targets_weigh_feats(&targets, threads, presentation->halt, &error) &&
+    ok = ok && present_weigh_feats(presentation, &targets, &error) &&
          targets_judge(&targets, results, judgements, &error) &&
          (!is_shown || findings_make(results, &findings, &error));
     if (ok && !presentation->is_quiet) {

@@ -1,6 +1,7 @@
 /* What `run` and `merge` make of a finished results file. */
 #pragma once
 
+#include "analysis/targets.h"
 #include "engine/halt.h"
 #include "model/scenario.h"
 
@@ -16,6 +17,9 @@ typedef struct {
 /* Before any work: false, with a bad-input error, if the scenario asks for what could not be presented.
  * Otherwise it prints the scenario's warnings. */
 bool present_check(const Scenario *scenario, Error *error);
+
+/* Plays the fights of the targets on feats, and shows how far it is. Its `scenario` is not read. */
+bool present_weigh_feats(const Presentation *presentation, Targets *targets, Error *error);
 
 /* Prints its own errors, and gives the exit status. */
 int present_results(const Presentation *presentation);

@@ -14,7 +14,7 @@ enum { WIDEST_BAR = 40, USUAL_COLUMNS = 80, COLUMNS_BESIDE_BAR = 46 };
 /* In a log, the lines thin out as the run goes on: a night makes about a hundred. */
 static const double QUIET_SECONDS = 0.25, FEWEST_LOG_SECONDS = 5, MOST_LOG_SECONDS = 300;
 
-static const char *const PHASE_NAMES[] = {"Checking", "Simulating", "Writing"};
+static const char *const PHASE_NAMES[] = {"Checking", "Simulating", "Writing", "Weighing feats"};
 
 Progress progress_begin(double share_done) {
     const char *terminal = getenv("TERM");

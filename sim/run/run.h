@@ -4,7 +4,7 @@
 
 #include "run/cluster.h"
 
-typedef enum { PHASE_CHECKING, PHASE_SIMULATING, PHASE_WRITING } RunPhase;
+typedef enum { PHASE_CHECKING, PHASE_SIMULATING, PHASE_WRITING, PHASE_WEIGHING } RunPhase;
 
 /* Called about ten times a second, from any one thread. */
 typedef void RunWatcher(void *context, RunPhase phase, double share_done);

@@ -60,9 +60,16 @@ static bool fail_halted(Error *error) {
     return false;
 }
 
-static double mean_of(const Balance *balance, const TallyLayout *layout, const Tally *tally) {
-    Sums sums = goal_sums(balance->weighing->step.goal, layout, tally);
-    return sums.sum / sums.count;
+/* One build's bouts. */
+typedef struct {
+    double means[LEAST_BOUTS];
+    double unended; /* the share of their fights that outlast max_rounds */
+} Showing;
+
+static void enter_bout(const Balance *balance, const Tally *tally, size_t bout, Showing *showing) {
+    Sums sums = goal_sums(balance->weighing->step.goal, &balance->ring.layout, tally);
+    showing->means[bout] = sums.sum / sums.count;
+    showing->unended += sums.unended / sums.count / (double)balance->bouts_a_host;
 }
 
 static bool solve(Balance *balance, const TallyLayout *layout, const Cell *cell, Tally *tally) {
@@ -83,7 +90,7 @@ static bool solve(Balance *balance, const TallyLayout *layout, const Cell *cell,
 }
 
 static bool sample(const Balance *balance, size_t host, const TallyLayout *layout, const Cell *cell,
-                   Tally *tally, double *means) {
+                   Tally *tally, Showing *showing) {
     Sampler *sampler = balance->ring.sampler;
     sampler_load(sampler, cell, 1);
     bool ok = true;
@@ -94,7 +101,7 @@ static bool sample(const Balance *balance, size_t host, const TallyLayout *layou
                             .halt = balance->weighing->halt};
         tally_clear(tally, layout);
         ok = sampler_run(sampler, &range, tally) > 0;
-        if (ok) means[bout] = mean_of(balance, layout, tally);
+        if (ok) enter_bout(balance, tally, bout, showing);
     }
     return ok || fail_halted(balance->error);
 }
@@ -121,10 +128,10 @@ static void fit_ring(Ring *ring, const Scenario *scenario, const Cell *cell) {
     ring->sampler = sampler_create(&ring->layout, SIMD_AUTO);
 }
 
-/* Fills a mean for each of the host's bouts. */
-static bool fight(Balance *balance, Graft graft, double *means) {
+static bool fight(Balance *balance, Graft graft, Showing *showing) {
     Cell cell;
-    if (!compile(balance, hosts_variant(&balance->hosts, graft), &cell)) return false;
+    if (!compile(balance, hosts_variant(&balance->hosts, graft), &cell))
+        return hosts_blame(&balance->hosts, graft);
     cell.seed = balance->seed;
     fit_ring(&balance->ring, balance->weighing->scenario, &cell);
     const TallyLayout *layout = &balance->ring.layout;
@@ -132,11 +139,11 @@ static bool fight(Balance *balance, Graft graft, double *means) {
     tally_init(&tally, layout);
     bool ok = balance->weighing->engine == ENGINE_SAMPLE || solve(balance, layout, &cell, &tally);
     if (ok && tally.is_exact) {
-        double mean = mean_of(balance, layout, &tally);
-        for (size_t bout = 0; bout < balance->bouts_a_host; bout++) means[bout] = mean;
+        for (size_t bout = 0; bout < balance->bouts_a_host; bout++)
+            enter_bout(balance, &tally, bout, showing);
     } else if (ok) {
         balance->weighed->is_exact = false;
-        ok = sample(balance, graft.host, layout, &cell, &tally, means);
+        ok = sample(balance, graft.host, layout, &cell, &tally, showing);
     }
     tally_free(&tally);
     return ok;
@@ -144,8 +151,9 @@ static bool fight(Balance *balance, Graft graft, double *means) {
 
 typedef struct {
     Spread hosts;
-    double luck;      /* the sum of the variances of the hosts' worths */
-    double per_point; /* the sum of 1 / price */
+    double luck;                          /* the sum of the variances of the hosts' worths */
+    double per_point;                     /* the sum of 1 / price */
+    double unended_without, unended_with; /* sums of the hosts' shares */
 } Takings;
 
 /* Passes over a host that cannot have both ranks. */
@@ -155,14 +163,18 @@ static bool weigh_host(Balance *balance, Graft without, Graft with, Takings *tak
     if (!high.is_allowed) return true;
     if (!hosts_appraise(&balance->hosts, without, &low)) return false;
     if (!low.is_allowed) return true;
-    double before[LEAST_BOUTS] = {0}, after[LEAST_BOUTS] = {0}, price = fmax(high.points - low.points, 1);
-    if (!fight(balance, without, before) || !fight(balance, with, after)) return false;
+    Showing before = {0}, after = {0};
+    if (!fight(balance, without, &before) || !fight(balance, with, &after)) return false;
+    double price = fmax(high.points - low.points, 1);
     Spread bouts = {0};
     for (size_t bout = 0; bout < balance->bouts_a_host; bout++)
-        spread_add(&bouts, goal_merit(balance->weighing->step.goal, after[bout] - before[bout]) / price);
+        spread_add(&bouts,
+                   goal_merit(balance->weighing->step.goal, after.means[bout] - before.means[bout]) / price);
     spread_add(&takings->hosts, bouts.mean);
     if (bouts.count > 1) takings->luck += variance_of_mean(bouts);
     takings->per_point += 1 / price;
+    takings->unended_without += before.unended;
+    takings->unended_with += after.unended;
     return true;
 }
 
@@ -187,6 +199,20 @@ static double margin_of(const Balance *balance, const Takings *takings) {
     double trials = hosts * bouts * (double)balance->trials_a_bout;
     return hypot(mean_half_width(sqrt(variance * (freedom + 1)), freedom + 1),
                  3 * balance->step * takings->per_point / hosts / trials);
+}
+
+/* A fight that outlasts max_rounds is counted as ending there, so the time on its side is too short. */
+static void note_outlasting(const Balance *balance, const Takings *takings, MetricEstimate *estimate) {
+    Goal goal = balance->weighing->step.goal;
+    if (!goal_is_time(goal)) return;
+    double hosts = takings->hosts.count;
+    double trials = balance->weighed->is_exact
+                        ? INFINITY
+                        : hosts * (double)balance->bouts_a_host * (double)balance->trials_a_bout;
+    Outlasting without = outlasting_among(takings->unended_without / hosts, trials);
+    Outlasting with = outlasting_among(takings->unended_with / hosts, trials);
+    estimate->may_raise = goal.minimizes ? without : with;
+    estimate->may_lower = goal.minimizes ? with : without;
 }
 
 static bool prepare(Balance *balance) {
@@ -232,6 +258,7 @@ bool feat_weigh(const Weighing *weighing, CellCompiler *compiler, Weighed *weigh
     if (ok && takings.hosts.count > 0) {
         double worth = takings.hosts.mean, margin = weighed->is_exact ? 0 : margin_of(&balance, &takings);
         weighed->estimate = (MetricEstimate){.value = worth, .interval = {worth - margin, worth + margin}};
+        note_outlasting(&balance, &takings, &weighed->estimate);
     }
     weighed->appraisals = balance.hosts.appraisals;
     weighed->axes_read |= balance.hosts.axes_read;

@@ -31,5 +31,15 @@ bool feat_weigh(const Weighing *weighing, CellCompiler *compiler, Weighed *weigh
 /* As `run` gives a cell: `trials`, or with `precision` as many as that can need. */
 uint64_t usual_trials(const Scenario *scenario);
 
+typedef struct {
+    int threads;
+    Halt halt;
+    void (*watcher)(void *context, double share_done); /* called by one thread at a time; may be NULL */
+    void *context;
+} WeighingOptions;
+
+/* How many times a feat is weighed in a cell, for all the targets. */
+uint64_t targets_count_weighings(const Targets *targets);
+
 /* Fills the `worths` of each target on a feat. Those that a halt cuts short stay unweighed. */
-bool targets_weigh_feats(Targets *targets, int threads, Halt halt, Error *error);
+bool targets_weigh_feats(Targets *targets, WeighingOptions options, Error *error);

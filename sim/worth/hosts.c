@@ -18,11 +18,33 @@ void hosts_free(Hosts *hosts) {
     free(hosts->overrides);
 }
 
+static size_t candidate_of(const Hosts *hosts, Graft graft, size_t choice) {
+    return choice == graft.choice ? graft.candidate : host_at(hosts, graft.host)[choice];
+}
+
+bool hosts_blame(const Hosts *hosts, Graft graft) {
+    Text build = {0};
+    for (size_t i = 0; i < hosts->question->choice_count; i++) {
+        const Choice *choice = &hosts->question->choices[i];
+        size_t candidate = candidate_of(hosts, graft, i);
+        if (choice->feat && choice->axis.numbers[candidate] == 0) continue;
+        text_printf(&build, "%s%s ", build.length ? ", " : "", choice->axis.path);
+        if (choice->axis.numbers)
+            text_printf(&build, "%.10g", choice->axis.numbers[candidate]);
+        else
+            text_add(&build, choice->axis.texts[candidate]);
+    }
+    error_append(hosts->error, "\nA target on a feat's worth needs this build: %s.",
+                 build.length ? build.data : "no feats");
+    text_free(&build);
+    return false;
+}
+
 Variant hosts_variant(Hosts *hosts, Graft graft) {
     size_t count = 0;
     for (size_t i = 0; i < hosts->question->choice_count; i++) {
         const Choice *choice = &hosts->question->choices[i];
-        size_t candidate = i == graft.choice ? graft.candidate : host_at(hosts, graft.host)[i];
+        size_t candidate = candidate_of(hosts, graft, i);
         for (size_t column = 0; column < choice->width; column++)
             hosts->overrides[count++] = choice->overrides[candidate * choice->width + column];
     }
@@ -34,7 +56,7 @@ bool hosts_appraise(Hosts *hosts, Graft graft, Appraisal *appraisal) {
                                   hosts->error);
     hosts->appraisals++;
     hosts->axes_read |= cell_axes_read(hosts->compiler);
-    return ok;
+    return ok || hosts_blame(hosts, graft);
 }
 
 static bool add_if_legal(Hosts *hosts, const Candidate *build) {

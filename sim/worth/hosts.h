@@ -30,4 +30,5 @@ typedef struct {
 } Graft;
 
 bool hosts_appraise(Hosts *hosts, Graft graft, Appraisal *appraisal);
-Variant hosts_variant(Hosts *hosts, Graft graft); /* until the next call of any of these */
+bool hosts_blame(const Hosts *hosts, Graft graft); /* names the build in the error, and gives false */
+Variant hosts_variant(Hosts *hosts, Graft graft);  /* until the next call of any of these */

@@ -27,7 +27,7 @@ static Targets *weigh_on(int threads, const char *text) {
     Error error = {0};
     targets->stored = parse_scenario(test_printf("%s%s", PLAIN, text));
     cr_assert(targets_read(targets->stored, targets, &error) &&
-                  targets_weigh_feats(targets, threads, (Halt){0}, &error),
+                  targets_weigh_feats(targets, (WeighingOptions){.threads = threads}, &error),
               "%s", error.message);
     return targets;
 }
@@ -87,6 +87,31 @@ Test(worth_targets, builds_that_cannot_take_the_feat_are_left_out) {
     assert_status(ran, 1);
     assert_contains(unwrapped(ran.out),
                     "It is undefined: no legal build can be fought both with it and without.");
+}
+
+static const char *verdict_on(const char *scenario, const char *keys, int status) {
+    write_scenario(test_printf("%stargets: {metric: worth, %s}\n", scenario, keys));
+    Ran ran = KILLTIME("run", "s.yaml", "--no-charts");
+    assert_status(ran, status);
+    return unwrapped(ran.out);
+}
+
+/* In five rounds the build with no feats never kills. It is what three of the five hosts come to without
+ * might, and the worth of 1.1 then reads as 0.8. With two ranks of might every fight ends. */
+Test(worth_targets, fights_that_outlast_max_rounds_keep_a_bound_that_they_could_break_from_being_met) {
+    for (int is_exact = 0; is_exact < 2; is_exact++) {
+        const char *cut =
+            test_printf("max_rounds: 5\n%s\n%s", is_exact ? "engine: exact" : "trials: 500", BUILDS);
+        assert_contains(verdict_on(cut, "feat: might, max: 1", 1),
+                        "It is 0.8, but that cuts short the fights that outlast max_rounds: 60% of them.");
+        assert_contains(verdict_on(cut, "feat: might, min: 0.5", 0), "It is 0.8.");
+    }
+    const char *slow = "max_rounds: 2\ntrials: 500\n" FEATS
+                       "builds: {choose: {attacker.feats: all}, points: 3, maximize: mean_rounds}\n";
+    assert_contains(verdict_on(slow, "feat: might, min: 0", 1), "outlast max_rounds: 100% of them.");
+    const char *chance = "max_rounds: 2\nengine: exact\n" FEATS
+                         "builds: {choose: {attacker.feats: all}, points: 3, maximize: kill_probability}\n";
+    verdict_on(chance, "feat: rage, max: 20%", 0);
 }
 
 /* A hit kills, and there is one round: the chance of a kill is the aim. Each rank of any feat adds 2 points
@@ -195,7 +220,8 @@ Test(worth_targets, one_that_was_not_weighed_is_not_finished) {
     assert_contains(JUDGE("%s", text).text, "not finished: worth of a point in might");
     Targets *targets = weigh_on(1, text);
     atomic_int stop = 1;
-    cr_assert(targets_weigh_feats(targets, 1, (Halt){.flag = &stop}, &(Error){0}));
+    cr_assert(
+        targets_weigh_feats(targets, (WeighingOptions){.threads = 1, .halt = {.flag = &stop}}, &(Error){0}));
     cr_assert_null(targets->items[0].worths);
     targets_free(targets);
 }
@@ -230,6 +256,58 @@ Test(worth_targets, tune_passes_over_a_setting_in_which_some_build_is_not_valid)
     assert_status(ran, 1);
     assert_contains(ran.out, "vars.cut  10 -> 50\n");
     assert_contains(ran.err, "settings that make no valid fight were passed over");
+}
+
+Test(worth_targets, a_build_that_cannot_be_fought_is_named_and_the_results_are_kept) {
+    write_scenario(
+        "trials: 100\nfeats: {frail: {ranks: 2, changes: {health: health - 30 * feats.frail}}}\n"
+        "builds: {choose: {defender.feats: all}}\ntargets: {metric: worth, feat: frail, max: 9}\n");
+    Ran ran = KILLTIME("run", "s.yaml", "-o", "s.h5", "--no-charts");
+    assert_status(ran, 2);
+    assert_contains(ran.err, "needs this build: defender.feats.frail 2.");
+    assert_contains(ran.err, "The results are in s.h5");
+    assert_ok(KILLTIME("export", "s.h5"));
+}
+
+static void note_share(void *context, double share_done) {
+    Text *shares = context;
+    text_printf(shares, "%g ", share_done);
+}
+
+Test(worth_targets, weighing_tells_of_its_progress) {
+    Targets *targets =
+        weigh_on(1, BUILDS "trials: 100\nsweep: {seed: 1..2}\ntargets: {metric: worth, feat: all, max: 9}");
+    Text shares = {0};
+    WeighingOptions options = {.threads = 2, .watcher = note_share, .context = &shares};
+    cr_assert(targets_weigh_feats(targets, options, &(Error){0}));
+    cr_assert_str_eq(text_string(&shares), "0.25 0.5 0.75 1 ");
+    text_free(&shares);
+    targets_free(targets);
+}
+
+Test(worth_targets, check_says_that_its_estimate_leaves_the_weighing_out) {
+    write_scenario(BUILDS "sweep: {seed: 1..3}\ntargets: {metric: worth, feat: all, max: 9}");
+    assert_contains(unwrapped(assert_ok(KILLTIME("check", "s.yaml"))), "the trials of 12 more cells");
+    write_scenario(BUILDS "targets: {metric: mean_rounds, max: 9}");
+    assert_lacks(assert_ok(KILLTIME("check", "s.yaml")), "worth");
+}
+
+static Ran merge_shards_of_two_budgets(const char *target) {
+    for (int shard = 1; shard <= 2; shard++) {
+        write_scenario(test_printf(FEATS "builds: {choose: {attacker.feats: all}, points: %d}\n"
+                                         "trials: 100\nsweep: {seed: 1..2}\ntargets: [{%s, max: 9}]\n",
+                                   shard, target));
+        assert_ok(KILLTIME("run", "s.yaml", "--shard", test_printf("%d/2", shard), "-o",
+                           test_printf("%d.h5", shard)));
+    }
+    return KILLTIME("merge", "1.h5", "2.h5", "-o", "all.h5");
+}
+
+Test(worth_targets, builds_is_among_a_runs_inputs_only_with_such_a_target) {
+    assert_ok(merge_shards_of_two_budgets("metric: mean_rounds"));
+    Ran ran = merge_shards_of_two_budgets("metric: worth, feat: might");
+    assert_status(ran, 2);
+    assert_contains(ran.err, "inputs");
 }
 
 Test(worth_targets, bad_input_exits_2_at_its_place) {

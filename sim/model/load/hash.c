@@ -151,6 +151,14 @@ static void hash_tree(Hasher *hasher, const char *where, const Node *node) {
     }
 }
 
+static bool has_target_on_feat(const Node *targets) {
+    if (!targets) return false;
+    if (targets->kind == NODE_MAP) return node_get(targets, "feat") != NULL;
+    for (size_t i = 0; i < tree_count(targets); i++)
+        if (has_target_on_feat(targets->items[i])) return true;
+    return false;
+}
+
 void hash_inputs(Scenario *scenario, const Node *root, const Node *ruleset) {
     const ScenarioModel *model = scenario->model;
     Hasher hasher = {.model = model};
@@ -176,6 +184,8 @@ void hash_inputs(Scenario *scenario, const Node *root, const Node *ruleset) {
     hash_fight_outline(&hasher, &model->ruleset, &model->slots, false);
     if (hasher.family.model) hash_fight_outline(&hasher, today, &hasher.family.today.slots, true);
     hash_tree(&hasher, "targets", node_get(root, "targets"));
+    /* A run reads `builds` only for such a target. */
+    if (has_target_on_feat(node_get(root, "targets"))) hash_tree(&hasher, "builds", node_get(root, "builds"));
     hash_tree(&hasher, "tune", node_get(root, "tune"));
     snprintf(scenario->input_hash, sizeof scenario->input_hash, "%016" PRIx64 "%016" PRIx64,
              hasher.sum.high64, hasher.sum.low64);
