@@ -8,7 +8,7 @@ static inline int32_t go_into(Batch *batch, bool is_open, const Instruction *tes
     if (!is_open) return test->jump + 1;
     const Block *block = batch->block;
     size_t passes = batch->memory->hints.of[at].passes;
-    bool is_sparse = block->mask == block->own_mask && 2 * (size_t)block->count <= batch->lanes;
+    bool is_sparse = block->count > 0 && 2 * (size_t)block->count <= batch->lanes;
     if (passes >= FEWEST_PASSES_FOR_A_SUBSET && is_sparse && !batch->subset.block)
         subset_consider(batch, passes);
     return at + 1;

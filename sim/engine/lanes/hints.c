@@ -1,5 +1,9 @@
 #include "engine/lanes/hints.h"
 
+#include <string.h>
+
+enum { MOST_PASSES_AROUND_A_SUBSET = 4 };
+
 /* The temporaries that are read later than some instruction. */
 typedef struct {
     const Program *program;
@@ -75,17 +79,24 @@ static size_t passes_of(const Instruction *instruction) {
     }
 }
 
-/* An inner block is not always run, and a call, which is mostly for something rare, counts for nothing. */
+/* An inner block is not always run, and a call, which is mostly for something rare, counts for nothing. A
+ * block that is little more than one inner block leaves the subset to that, which has fewer lanes to move. */
 static void count_passes(const Program *program, Hint *hints, Arena *arena) {
-    size_t *open = arena_alloc(arena, (size_t)program->depth + 1, sizeof *open);
+    struct {
+        size_t all, of_longest;
+    } *open = arena_alloc(arena, (size_t)program->depth + 1, sizeof *open);
     for (int32_t at = 0; at < program->instruction_count; at++) {
         const Instruction *instruction = &program->instructions[at];
-        *open += passes_of(instruction);
-        if (instruction->opcode == DO_IF || instruction->opcode == DO_IF_EQUAL) *++open = 0;
+        open->all += passes_of(instruction);
+        if (instruction->opcode == DO_IF || instruction->opcode == DO_IF_EQUAL)
+            memset(++open, 0, sizeof *open);
         if (instruction->opcode != DO_END) continue;
-        size_t passes = *open--;
-        hints[instruction->jump].passes = (uint16_t)(passes < UINT16_MAX ? passes : UINT16_MAX);
-        *open += passes - passes / 8;
+        size_t passes = open->all, share = passes - passes / 8;
+        if (passes - open->of_longest > MOST_PASSES_AROUND_A_SUBSET)
+            hints[instruction->jump].passes = (uint16_t)(passes < UINT16_MAX ? passes : UINT16_MAX);
+        open--;
+        open->all += share;
+        if (share > open->of_longest) open->of_longest = share;
     }
 }
 

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     uint8_t manner;
     uint8_t spent;   /* a bit for each of the first operands that is a temporary and is not read again */
-    uint16_t passes; /* of an IF: about how many its block makes over a column */
+    uint16_t passes; /* of an IF: about how many its block makes over a column; or 0 for no subset */
 } Hint;
 
 enum { TRACKED_TEMPORARIES = 64 };

@@ -46,7 +46,7 @@ void subset_consider(Batch *batch, size_t passes) {
     subset->going_on_outside = batch->going_on;
     batch->lanes = lanes_padded(count);
     batch->going_on = block->count;
-    memset(block->own_mask, 0xff, count * width);
+    block->mask = memset(block->own_mask, 0xff, count * width);
     memset((char *)block->own_mask + count * width, 0, (batch->lanes - count) * width);
     put_registers_by(batch);
 }
