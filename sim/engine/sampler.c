@@ -5,6 +5,8 @@
 #include "engine/lanes/batch.h"
 #include "engine/repeats.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_CELLS_PER_TILE = 32, MOST_TABLE_BYTES = 16 << 20, MOST_TALLY_BYTES = 4 << 20 };
@@ -19,6 +21,9 @@ enum { FEWEST_TRIALS_FOR_FAMILIES = 4096 };
 /* What may pass between two looks at the clock, counting every trial as lasting to max_rounds. */
 static const uint64_t MOST_SHOTS_AT_ONCE = 200000000;
 
+/* A halt drops a whole range, so a batch is made longer only where it will still end well before one. */
+static const double LONGEST_BATCH_SECONDS = 0.4;
+
 /* The one trial of an endless fight in which luck has no part. */
 typedef struct {
     bool is_known, repeats;
@@ -30,7 +35,8 @@ struct Sampler {
     OddsIndexes indexes;
     Arena arena;                                                 /* for the loaded cells */
     size_t cell_count, fewest_trials, most_trials, column_bytes; /* of a batch; for each of its lanes */
-    bool has_fought, knows_families;
+    double trials_a_second;                                      /* in the last batch; 0 before the first */
+    bool knows_families;
     CellMemory *memories;
     Repeat *repeats;
 };
@@ -92,11 +98,12 @@ void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count) {
     sampler->fewest_trials = clamp(SHORTEST_COLUMN >> width_index, 1, sampler->most_trials);
 }
 
-/* How many random numbers a fight keeps shows only once it has been fought. */
-static size_t batch_length(const Sampler *sampler) {
+/* How long a fight takes, and how many random numbers it keeps, shows only once it has been fought. */
+static size_t batch_length(const Sampler *sampler, const TrialRange *range) {
     size_t fitting = BATCH_BYTES / (sampler->column_bytes + rolls_bytes_a_lane(sampler->batch->rolls));
-    return lanes_padded(
-        clamp(sampler->has_fought ? fitting : 0, sampler->fewest_trials, sampler->most_trials));
+    double seconds = range->seconds > 0 ? fmin(range->seconds, LONGEST_BATCH_SECONDS) : LONGEST_BATCH_SECONDS;
+    double trials = fmin((double)fitting, sampler->trials_a_second * seconds);
+    return lanes_padded(clamp((uint64_t)trials, sampler->fewest_trials, sampler->most_trials));
 }
 
 static bool must_stop(const TrialRange *range, double started) {
@@ -141,20 +148,23 @@ static void find_families(Sampler *sampler) {
 static uint64_t fight_batches(Sampler *sampler, const TrialRange *range, size_t played_count,
                               Tally *tallies) {
     Batch *batch = sampler->batch;
-    double started = clock_seconds();
+    double started = clock_seconds(), last = started;
     uint64_t done = 0;
     if (!sampler->knows_families && played_count > 1 && range->trial_count >= FEWEST_TRIALS_FOR_FAMILIES)
         find_families(sampler);
     while (done < range->trial_count && !batch->is_halted && (done == 0 || !must_stop(range, started))) {
         uint64_t first = range->first_trial + done, until_carry = (first | UINT32_MAX) + 1 - first;
-        size_t trials = clamp(range->trial_count - done, 1, clamp(until_carry, 1, batch_length(sampler)));
+        size_t trials =
+            clamp(range->trial_count - done, 1, clamp(until_carry, 1, batch_length(sampler, range)));
         rolls_begin_batch(batch->rolls, first, trials, played_count > 1);
         batch->opening.family = NULL;
         for (size_t i = 0; i < sampler->cell_count; i++)
             if (is_wanted(range, i) && !sampler->repeats[i].repeats)
                 batch_fight(batch, &sampler->memories[i], trials, &tallies[i]);
         done += trials;
-        sampler->has_fought = true;
+        double now = clock_seconds();
+        sampler->trials_a_second = (double)trials / fmax(now - last, DBL_EPSILON);
+        last = now;
     }
     return done;
 }

@@ -94,6 +94,23 @@ Test(kernels, cells_that_share_rolls_count_as_they_do_alone) {
     }
 }
 
+/* A range that is out of time ends after one batch, and so tells how long that was. */
+Test(kernels, a_batch_is_not_made_longer_than_the_time_allows) {
+    Cell cell = random_cell(test_arena(), 1, (MatchupKind){false, 1, 1});
+    TallyLayout layout = layout_for(&cell, 1);
+    Tally tally;
+    tally_init(&tally, &layout);
+    Sampler *sampler = sampler_create(&layout, SIMD_AUTO);
+    sampler_load(sampler, &cell, 1);
+    atomic_int stop = 1;
+    TrialRange range = {.trial_count = MOST_LANES, .seconds = 1e-9, .stop = &stop};
+    uint64_t first = sampler_run(sampler, &range, &tally);
+    cr_assert_lt(first, MOST_LANES / 2);
+    cr_assert_eq(sampler_run(sampler, &range, &tally), first);
+    sampler_free(sampler);
+    tally_free(&tally);
+}
+
 Test(kernels, every_build_draws_the_philox_known_answers) {
     static const struct {
         uint32_t counter[4], output[4];
