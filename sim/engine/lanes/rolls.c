@@ -319,7 +319,7 @@ void rolls_joint_entries(Rolls *rolls, Address address, const SearchTree *tree, 
         rolls->kernels->find_entries(lanes_padded(count_in_play(rolls)), entries, words, tree, rolls->ties);
     int levels = tree->depth - tree->top;
     for (size_t i = 0; i < tie_count; i++) {
-        size_t at = rolls->ties[i], which = entries[at] >> levels;
+        size_t at = rolls->ties[i], which = (size_t)entries[at] >> levels;
         if (at >= count_in_play(rolls) || which >= case_count) continue;
         uint32_t word = kt_luck_word(rolls->seed, rolls_trial(rolls, at), address);
         entries[at] = (uint8_t)((which << levels) + odds_table_find(&cases[which]->table, word));
