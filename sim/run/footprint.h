@@ -13,3 +13,6 @@ int footprint_threads(int threads, size_t bytes_each);
 
 /* How many such cells a thread should load together: at least 1. */
 size_t footprint_block_cells(int threads, size_t cell_bytes);
+
+/* How many of `threads` may write the results, if each holds that much on the way to the store. */
+int footprint_writing_threads(int threads, size_t bytes_each);

@@ -116,13 +116,14 @@ static void put_blocks(Gang *gang, void *context) {
     if (!results_use_gang(transcript->writer, NULL, transcript->error)) transcript->has_given_up = true;
 }
 
-/* A cell's results are about as large as its tally, and each thread also holds a block of those. */
+/* A cell's results are about as large as its tally. So is a draft's summarizer, and each thread also holds a
+ * block of tallies. */
 static int threads_for(const Transcript *transcript) {
     const RunPlan *plan = transcript->plan;
     size_t tally_bytes =
         plan->layout.count_total * sizeof(uint64_t) + plan->layout.sum_total * sizeof(WideSum);
-    int threads = footprint_threads(transcript->options.threads,
-                                    (DRAFTS_PER_SEAT + 1) * plan->block_cells * tally_bytes);
+    size_t tallies = (DRAFTS_PER_SEAT + 1) * plan->block_cells + DRAFTS_PER_SEAT;
+    int threads = footprint_writing_threads(transcript->options.threads, tallies * tally_bytes);
     uint64_t blocks = transcript->end - transcript->first;
     return blocks < (uint64_t)threads ? (int)blocks : threads;
 }

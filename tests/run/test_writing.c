@@ -1,9 +1,12 @@
 /* Results are summarised and compressed by many threads, and written by one. */
+#include "run/footprint.h"
 #include "run/support_run.h"
 #include "run/transcribe.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 TestSuite(writing, .timeout = 300);
@@ -43,6 +46,35 @@ Test(writing, the_file_has_the_same_bytes_for_any_number_of_threads) {
         }
         journal_close(journal);
     }
+}
+
+Test(writing, a_disk_that_fills_while_other_threads_compress_is_told_and_leaves_no_file) {
+    RunPlan plan = plan_of(tiny_scenario(MANY_CELLS), (Shard){1, 1}, 1);
+    Journal *journal = finished_journal(&plan, "journal");
+    Error error = {0};
+    cr_assert(write_with(journal, &plan, 4, &error), "%s", error.message);
+    size_t whole = read_bytes("out.h5").length;
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    for (size_t quarters = 2; quarters < 4; quarters++) {
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){whole * quarters / 4, usual.rlim_max});
+        bool is_written = write_with(journal, &plan, 4, &error);
+        setrlimit(RLIMIT_FSIZE, &usual);
+        cr_assert_not(is_written);
+        assert_contains(error.message, "too large");
+        cr_assert_neq(access("out.h5", F_OK), 0);
+    }
+    journal_close(journal);
+}
+
+/* They share 256 MiB, and each takes 3 MiB for its chunks. A second one is refused only past 512 MiB. */
+Test(writing, fewer_threads_write_where_they_would_hold_too_much) {
+    cr_assert_eq(footprint_writing_threads(1024, 1 << 20), 64);
+    cr_assert_eq(footprint_writing_threads(16, 1 << 20), 16);
+    cr_assert_eq(footprint_writing_threads(16, 200 << 20), 2);
+    cr_assert_eq(footprint_writing_threads(16, 300 << 20), 1);
+    cr_assert_eq(footprint_writing_threads(1, 1), 1);
 }
 
 Test(writing, damage_that_another_thread_meets_in_the_journal_is_told) {
