@@ -76,6 +76,7 @@ Test(families, a_smaller_pool_wider_lanes_or_other_dice_start_a_new_family) {
 
 Test(families, a_pool_whose_size_shows_before_a_fall_is_not_shared) {
     cr_expect_eq(compare_pools("dice: 2d6", "regen: 1", RISING), 0);
+    cr_expect_eq(compare_pools("dice: 2d6", "regen: 1d8, start: 5", RISING), 0);
     cr_expect_eq(compare_pools("dice: 2d6, flat: \"if(target.now.hp < 4, 1, 0)\"", "", RISING), 0);
     cr_expect_eq(
         compare_pools("dice: 2d6", "", test_printf("defender: {count: 2}\ntargeting: weakest\n%s", RISING)),
