@@ -1,8 +1,8 @@
 /* Steps through the program for a whole batch. A block is skipped when no lane needs it. */
 #include "engine/lanes/registers.h"
 
-/* A step counts once more for each so many lanes. */
-enum { STEPS_BETWEEN_LOOKS = 256, LANES_A_STEP = 512, FINISHED = -1 };
+/* A step counts once for each so many bytes of a column, which is all that a sampler's first batch has. */
+enum { STEPS_BETWEEN_LOOKS = 256, BYTES_A_STEP = 4096, FINISHED = -1 };
 
 /* For an IF that has been tried. Gives the next instruction. */
 static inline int32_t go_into(Batch *batch, bool is_open, const Instruction *test, int32_t at) {
@@ -48,7 +48,8 @@ static int32_t leave(Batch *batch) {
 }
 
 static bool must_halt(Batch *batch) {
-    batch->work_unwatched += 1 + (int32_t)(batch->lanes / LANES_A_STEP);
+    batch->work_unwatched +=
+        (int32_t)((batch->lanes * batch->loops->width + BYTES_A_STEP - 1) / BYTES_A_STEP);
     if (batch->work_unwatched < STEPS_BETWEEN_LOOKS) return false;
     batch->work_unwatched = 0;
     batch->is_halted = halt_is_due(batch->halt);
