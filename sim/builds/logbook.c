@@ -94,7 +94,8 @@ static void release(Logbook *logbook) {
 
 Logbook *logbook_open(const char *stem, const char *inputs, bool restarts, Error *error) {
     Logbook *logbook = create(inputs);
-    logbook->path = arena_printf(&logbook->arena, "%s.%016" PRIx64 ".unfinished", stem, logbook->key);
+    logbook->path =
+        arena_printf(&logbook->arena, "%s.%08" PRIx32 LOGBOOK_ENDING, stem, (uint32_t)logbook->key);
     if (open_file(logbook, restarts, error)) return logbook;
     release(logbook);
     return NULL;

@@ -4,6 +4,8 @@
 
 #include "builds/measure.h"
 
+#define LOGBOOK_ENDING ".unfinished"
+
 typedef struct Logbook Logbook;
 
 /* A measure that has been begun. Start from zero. */

@@ -189,12 +189,13 @@ static void add_effort(Writer *writer) {
         text_add(&writer->line, "Every fight was solved exactly.");
     say(writer, REMARK_NOTE);
     if (!ranking->is_searched) return;
+    bool has_solved = played < writer->job->meter.trials_ordered;
     text_printf(
         &writer->line,
         "There are too many builds to list, so this was a search, and it may have missed a better one. It "
-        "tried %s builds in %s trials, of a budget of %s.%s",
-        number_grouped(ranking->effort.tried).text, number_grouped(ranking->effort.spent).text,
-        number_grouped(ranking->effort.budget).text,
+        "tried %s builds%s %s trials, of a budget of %s.%s",
+        number_grouped(ranking->effort.tried).text, has_solved ? ", which count as" : " in",
+        number_grouped(ranking->effort.spent).text, number_grouped(ranking->effort.budget).text,
         ranking->effort.is_out_of_budget ? " The budget stopped it; raise --budget to look further." : "");
     say(writer, REMARK_WARNING);
 }

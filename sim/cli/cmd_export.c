@@ -103,14 +103,15 @@ static int export_command(const Arguments *arguments) {
     if (!check_options(arguments, format, &error)) return cli_fail(&error);
     Output output = {.mark = argument_given(arguments, "bom") ? "\xEF\xBB\xBF" : ""};
     if (study_is_in(arguments->operands[0])) return export_study(arguments, format, &output);
+    Results *results = inputs_open_results(arguments->operands[0], &error);
+    if (!results) return cli_fail(&error);
     if (argument_choice(arguments, "table") >= TABLE_COUNT) {
+        results_close(results);
         error_input(&error,
                     "the table %s is in the results of `builds` or `weights`, and %s is not such a file",
                     argument_value(arguments, "table"), arguments->operands[0]);
         return cli_fail(&error);
     }
-    Results *results = inputs_open_results(arguments->operands[0], &error);
-    if (!results) return cli_fail(&error);
     uint64_t pending = 0, cells = results_header(results)->sweep.cell_count;
     bool ok = format == TABLE_AS_XLSX ? export_workbook(arguments, results, &output, &pending, &error)
                                       : table_export(results, (Table)argument_choice(arguments, "table"),

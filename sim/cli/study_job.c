@@ -9,6 +9,7 @@
 #include "cli/signals.h"
 #include "cli/study_show.h"
 #include "run/launcher.h"
+#include "run/output.h"
 #include "run/packing.h"
 
 #include <inttypes.h>
@@ -71,7 +72,7 @@ static bool check_output(StudyJob *job) {
         return error_input(&job->error,
                            "-o needs the name of a file, such as results/mine.h5, and '%s' is not one",
                            job->output);
-    return !file_exists(job->output) || study_is_in(job->output) ||
+    return !file_exists(job->output) || study_may_be_in(job->output) ||
            error_input(&job->error, "%s holds something else, which `%s` would replace; give -o another name",
                        job->output, job->arguments->command->name);
 }
@@ -147,6 +148,12 @@ static void announce(StudyJob *job) {
     if (crew) fprintf(stderr, "Working on %d threads of %d MPI ranks.\n", threads, crew->rank_count);
     if (logbook_bytes(job->meter.logbook)->length)
         fputs("Resuming from where this command stopped.\n", stderr);
+    for (const char *const *path = output_work_files(job->arena, job->output, LOGBOOK_ENDING); *path; path++)
+        if (strcmp(*path, logbook_path(job->meter.logbook)) != 0)
+            fprintf(stderr,
+                    "Note: %s holds unfinished work from other inputs, and is left as it is. To finish it, "
+                    "give the same command on the same scenario as then. Or delete it.\n",
+                    *path);
     job->meter.watcher = show_progress;
 }
 
@@ -228,10 +235,11 @@ static int tell_of_failure(StudyJob *job) {
 
 static bool publish(StudyJob *job) {
     Text moved_to = {0};
+    bool is_sound = study_read(job->output, job->arena, &(Study){0}, &(Error){0});
     bool ok = study_save(&job->study, job->output, &moved_to, &job->error);
     if (moved_to.length)
-        fprintf(stderr, "The earlier %s came from other inputs, and is kept as %s\n", job->output,
-                moved_to.data);
+        fprintf(stderr, "The earlier %s %s, and is kept as %s\n", job->output,
+                is_sound ? "came from other inputs" : "cannot be read", moved_to.data);
     text_free(&moved_to);
     return ok;
 }

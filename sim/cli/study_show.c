@@ -126,7 +126,8 @@ int study_plot(const Arguments *arguments, const char *folder) {
     if (ok) study_note_shard(&study);
     for (size_t i = 0; ok && i < set.count; i++)
         puts(chart_path(arguments->arena, folder, set.charts[i].name, format));
-    if (ok && set.count == 0) fputs("Note: no step changes this fight, so there is no chart.\n", stderr);
+    if (ok && set.count == 0)
+        fprintf(stderr, "Note: no %s changes this fight, so there is no chart.\n", study_step_words(&study));
     charts_free(&set);
     return ok ? EXIT_DONE : cli_fail(&error);
 }

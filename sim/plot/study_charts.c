@@ -28,12 +28,12 @@ static SpanRow *rows_of(const Study *study, const PlainTable *table, const char 
     return rows;
 }
 
-/* Breaks a long name after a comma. False if two lines cannot hold it. */
+/* Breaks a long name after a comma and its space. False if two lines cannot hold it. */
 static bool fit_name(const char *name, SpanRow *row, Arena *arena) {
     size_t length = strlen(name), end = LONGEST_LINE;
     row->label = name;
     if (length <= LONGEST_LINE) return true;
-    while (end > 0 && name[end] != ',') end--;
+    while (end > 0 && strncmp(name + end, ", ", 2) != 0) end--;
     if (end == 0 || length - end > LONGEST_LINE) return false;
     row->label = arena_text(arena, name, end + 1);
     row->second_line = name + end + 2;

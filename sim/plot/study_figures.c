@@ -70,3 +70,7 @@ size_t study_count_moving(const Study *study) {
     while (count < study->tables[0].row_count && inert[count] == 0) count++;
     return count;
 }
+
+const char *study_step_words(const Study *study) {
+    return study->shard_count > 1 ? "step of this shard" : "step";
+}

@@ -15,4 +15,5 @@ const char *study_feat_label(const Study *study, size_t row, Arena *arena); /* w
 /* Of a row of the table `weights`, as a percentage where the number is one. */
 const char *study_weight_value(const Study *study, size_t row, Arena *arena);
 const char *study_weight_step(const Study *study, size_t row, Arena *arena);
-size_t study_count_moving(const Study *study); /* the first rows, whose steps change the fight */
+size_t study_count_moving(const Study *study);    /* the first rows, whose steps change the fight */
+const char *study_step_words(const Study *study); /* a shard knows only of its own steps */

@@ -56,10 +56,12 @@ static void add_top(StudyPage *page) {
 
 static const char *headline(StudyPage *page) {
     const Study *study = page->study;
-    if (!study_is_of_builds(study) && study_count_moving(study) == 0) return "No step changes this fight";
+    if (!study_is_of_builds(study) && study_count_moving(study) == 0)
+        return arena_printf(&page->arena, "No %s changes this fight", study_step_words(study));
     const char *const *first = page->grids[0].fields + page->grids[0].columns;
     if (study_is_of_builds(study)) return arena_printf(&page->arena, "%s: %s", first[0], first[2]);
-    return arena_printf(&page->arena, "The step that does most: %s %s", first[0], first[2]);
+    return arena_printf(&page->arena, "The %s that does most: %s %s", study_step_words(study), first[0],
+                        first[2]);
 }
 
 static void add_verdict(StudyPage *page) {

@@ -49,6 +49,7 @@ bool study_merge(const Study *parts, const char *const *paths, size_t count, Are
 
 /* study_file.c. A study that is read has every table and column of its command. */
 bool study_is_in(const char *path);
+bool study_may_be_in(const char *path); /* or it is HDF5, and too damaged to tell what it holds */
 bool study_read(const char *path, Arena *arena, Study *study, Error *error);
 
 /* The file appears whole or not at all. An earlier one from other inputs is kept, as in results_publish. */

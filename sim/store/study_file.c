@@ -153,6 +153,13 @@ bool study_is_in(const char *path) {
     return is_in;
 }
 
+bool study_may_be_in(const char *path) {
+    if (!results_is_file(path)) return false;
+    hid_t file = h5_open_file(path);
+    h5_close(file);
+    return file < 0 || study_is_in(path);
+}
+
 static bool read_column(hid_t group, PlainColumn *column, size_t *rows, Arena *arena) {
     hid_t dataset = H5Dopen2(group, dataset_name(column->name, arena), H5P_DEFAULT);
     hid_t stored = H5Dget_type(dataset);
@@ -229,9 +236,10 @@ static bool read_contents(hid_t file, const char *path, Arena *arena, Study *stu
 bool study_read(const char *path, Arena *arena, Study *study, Error *error) {
     *study = (Study){0};
     if (!file_exists(path)) return error_input(error, "cannot read %s: %s", path, strerror(ENOENT));
-    if (!study_is_in(path)) return error_input(error, "%s is not from `builds` or `weights`", path);
+    if (!study_may_be_in(path)) return error_input(error, "%s is not from `builds` or `weights`", path);
     SealState seal = seal_of_file(path);
     hid_t file = h5_open_file(path);
+    if (file < 0) return fail_damaged(path, "structure, and it may be cut short", error);
     bool is_damaged = seal == SEAL_BROKEN || (seal == SEAL_MISSING && h5_has_bytes_past_end(file));
     bool ok = is_damaged ? fail_damaged(path, "contents, which no longer match their checksum", error)
                          : read_contents(file, path, arena, study, error);

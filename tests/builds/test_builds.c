@@ -184,3 +184,13 @@ Test(builds, the_party_agrees_with_a_million_trials_of_each_build) {
 }
 
 Test(builds, the_walkthrough_holds) { cr_assert_geq(follow_document("docs/builds.md"), 4); }
+
+Test(builds, a_search_of_solved_fights_claims_no_trials) {
+    write_file("s.yaml",
+               GAME "engine: exact\nmax_rounds: 1\ntrials: 64\nbuilds: {maximize: kill_probability, "
+                    "choose: {attacker.level: 1..80, defender.level: 1..80}}\n");
+    assert_ok(BUILDS("--budget", "1", "-q"));
+    const char *findings = assert_ok(KILLTIME("export", "results/s.builds.h5", "--table", "findings"));
+    assert_contains(findings, "Every fight was solved exactly");
+    assert_contains(findings, "builds, which count as");
+}

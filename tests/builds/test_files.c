@@ -88,3 +88,34 @@ Test(study_files, nothing_from_other_inputs_is_replaced) {
     cr_assert_null(strstr(BUILDS("-o", "b.h5").err, "is kept as"));
     assert_contains(BUILDS("-o", "b.h5", "--set", "builds.points=2").err, "is kept as b.2");
 }
+
+Test(study_files, a_file_that_is_cut_short_is_called_damaged_and_can_be_made_again) {
+    write_file("s.yaml", GAME ASK("points: 1") "trials: 100\n");
+    assert_ok(RUN("sh", "-c", "head -c 9000 \"$0\" >cut.h5", stored("weights")));
+    assert_contains(KILLTIME("export", "cut.h5", "--table", "findings").err, "cut.h5 is damaged");
+    assert_contains(KILLTIME("merge", stored("weights"), "cut.h5", "-o", "m.h5").err, "cut.h5 is damaged");
+    assert_contains(KILLTIME("export", "absent.h5", "--table", "feats").err, "No such file");
+    Ran ran = BUILDS("-o", "cut.h5");
+    assert_ok(ran);
+    assert_contains(ran.err, "cannot be read, and is kept as cut.2");
+    assert_ok(KILLTIME("export", "cut.h5", "--table", "feats"));
+}
+
+Test(study_files, a_shard_speaks_only_of_its_own_numbers) {
+    write_file("s.yaml", GAME "trials: 100\n");
+    assert_ok(KILLTIME("weights", "s.yaml", "--shard", "90/100", "-o", "empty.h5"));
+    assert_contains(KILLTIME("plot", "empty.h5").err, "no step of this shard changes");
+    assert_ok(KILLTIME("report", "empty.h5", "-o", "page.html"));
+    assert_contains(read_file("page.html"), "No step of this shard changes");
+    assert_ok(KILLTIME("weights", "s.yaml", "--shard", "1/2", "-o", "half.h5"));
+    assert_ok(KILLTIME("report", "half.h5", "-o", "page.html"));
+    assert_contains(read_file("page.html"), "The step of this shard that does most");
+}
+
+Test(study_files, a_chart_breaks_a_name_only_between_words) {
+    write_file("s.yaml", GAME "trials: 100\nbuilds: {choose: {kit: {"
+                              "'the plate that the smith sells at 1,250 gold': {attacker.level: 2}}}}\n");
+    assert_ok(BUILDS("-o", "b.h5"));
+    assert_ok(KILLTIME("plot", "b.h5", "--format", "svg", "-o", "out"));
+    assert_contains(read_file("out/builds.svg"), "1,250 gold");
+}
