@@ -1,5 +1,6 @@
 #include "weights/weights.h"
 
+#include "builds/logbook.h"
 #include "tune/fingerprint.h"
 
 #include <math.h>
@@ -45,6 +46,8 @@ static Number usual_step(const Dial *dial) {
     return number_multiply(power, number_from_int(leading >= 5 ? 5 : leading >= 2 ? 2 : 1));
 }
 
+static Number tenth(void) { return number_from_ratio(1, 10); }
+
 static bool try_step(Workshop *workshop, Number step, Arena *arena, Weight *weight, Variant *variant) {
     Error ignored;
     Key key;
@@ -61,9 +64,7 @@ static bool choose_step(Workshop *workshop, Arena *arena, Weight *weight, Varian
     const Dial *dial = weight->dial;
     bool may_multiply =
         !dial->is_whole && !dial->is_percent && !dial->is_dice && number_to_double(dial->value) == 1;
-    if (may_multiply && try_step(workshop, number_from_ratio(1, 10), arena, weight, variant) &&
-        !weight->is_inert)
-        return true;
+    if (may_multiply && try_step(workshop, tenth(), arena, weight, variant) && !weight->is_inert) return true;
     Number step = usual_step(dial);
     return try_step(workshop, step, arena, weight, variant) ||
            try_step(workshop, number_negate(step), arena, weight, variant);
@@ -125,6 +126,42 @@ static void choose_steps(const Workshop *model, Weights *weights, size_t first, 
     }
 }
 
+/* Choosing a step compiles every cell, so the logbook keeps the choice as it would a measure: `value` is the
+ * step, or 0 for none, and `is_exact` says that it is inert. */
+static void log_step(Meter *meter, const Weight *weight, Variant variant) {
+    logbook_add(meter->logbook, &(Measure){.value = variant.count ? number_to_double(weight->step) : 0,
+                                           .is_exact = weight->is_inert});
+}
+
+static bool recall_step(Meter *meter, Arena *arena, Weight *weight, Variant *variant) {
+    Measure logged;
+    if (!logbook_recall(meter->logbook, &logged)) return false;
+    if (logged.value == 0) return true;
+    Number usual = usual_step(weight->dial);
+    if (logged.value < 0) usual = number_negate(usual);
+    weight->step = logged.value == number_to_double(usual) ? usual : tenth();
+    weight->is_inert = logged.is_exact;
+    dial_turn(meter->scenario, weight->dial, weight->step, arena, variant, &(Error){0});
+    return true;
+}
+
+static bool find_steps(Meter *meter, const Workshop *model, Weights *weights, Variant *variants,
+                       Error *error) {
+    size_t first = 0, batch = DIALS_BETWEEN_LOOKS * (size_t)meter->threads;
+    while (first < weights->count &&
+           recall_step(meter, &weights->arena, &weights->items[first], &variants[first]))
+        first++;
+    for (; first < weights->count; first += batch) {
+        size_t end = first + batch < weights->count ? first + batch : weights->count;
+        meter->share_done = (double)first / (double)weights->count;
+        if (meter->watcher) meter->watcher(meter->context, "Choosing steps", 0);
+        choose_steps(model, weights, first, end, variants);
+        if (halt_is_due(meter->halt)) return meter_fail_halted(error); /* which would look like a refusal */
+        for (size_t i = first; i < end; i++) log_step(meter, &weights->items[i], variants[i]);
+    }
+    return true;
+}
+
 static void set_aside_the_stuck(Weights *weights, Variant *variants) {
     size_t kept = 0;
     weights->stuck = arena_alloc(&weights->arena, weights->count, sizeof *weights->stuck);
@@ -154,13 +191,7 @@ bool weights_measure(Meter *meter, Shard shard, Weights *weights, Error *error) 
         weights->items[weights->count++].dial = &weights->dials.items[i];
     weights->thread_count = meter->threads;
     weights->thread_arenas = arena_alloc(arena, (size_t)meter->threads, sizeof *weights->thread_arenas);
-    size_t batch = DIALS_BETWEEN_LOOKS * (size_t)meter->threads;
-    for (size_t first = 0; first < weights->count; first += batch) {
-        meter->share_done = (double)first / (double)weights->count;
-        if (meter->watcher) meter->watcher(meter->context, "Choosing steps", 0);
-        choose_steps(&workshop, weights, first,
-                     first + batch < weights->count ? first + batch : weights->count, variants);
-    }
+    if (!find_steps(meter, &workshop, weights, variants, error)) return false;
     set_aside_the_stuck(weights, variants);
     return measure_steps(meter, weights, variants, error);
 }

@@ -42,13 +42,40 @@ Test(studies_going_on, work_is_saved_within_one_fight) {
     for (int milliseconds = 4; ran.status == 4; milliseconds += milliseconds / 4)
         ran = WEIGHTS("--format", "csv", "--max-time", test_printf("%dms", milliseconds));
     cr_assert_str_eq(assert_ok(ran), whole);
+    /* On these threads all the steps are saved at once, so what a resumed run adds is part of a fight. */
     ran = (Ran){.err = ""};
-    for (int milliseconds = 20; count_unfinished() == 0; milliseconds *= 2) {
-        ran = WEIGHTS("--trials", "1e12", "--max-time", test_printf("%dms", milliseconds));
+    for (int milliseconds = 20; !strstr(ran.err, "Resuming") || strstr(ran.err, "too short");
+         milliseconds *= 2) {
+        ran = WEIGHTS("--trials", "1e12", "--threads", "4", "--max-time", test_printf("%dms", milliseconds));
         assert_status(ran, 4);
     }
     assert_contains(ran.err, "The work so far is saved");
     cr_assert_null(strstr(WEIGHTS("--trials", "1e12", "--max-time", "1ms", "--restart").err, "Resuming"));
+}
+
+/* With so many cells and so few trials, much of the time goes in choosing the steps. They are of every kind:
+ * up, down, a tenth, inert, and none. */
+Test(studies_going_on, steps_that_are_read_back_are_those_that_were_chosen) {
+    write_file("s.yaml",
+               GAME "attacker: {aim: 100%}\nsweep: {defender.level: 1..300}\ntrials: 32\nmax_rounds: 20\n");
+    assert_ok(WEIGHTS("-o", "plain.h5"));
+    Ran ran = {.status = 4};
+    for (int milliseconds = 4; ran.status == 4; milliseconds += milliseconds / 4)
+        ran = WEIGHTS("--max-time", test_printf("%dms", milliseconds), "--threads",
+                      milliseconds % 2 ? "1" : "2");
+    assert_ok(ran);
+    assert_ok(RUN("cmp", "plain.h5", "results/s.weights.h5"));
+}
+
+Test(studies_going_on, work_from_other_inputs_is_named_and_left) {
+    write_file("s.yaml", SWEPT);
+    for (int milliseconds = 20; count_unfinished() == 0; milliseconds *= 2)
+        assert_status(WEIGHTS("--trials", "1e12", "--max-time", test_printf("%dms", milliseconds)), 4);
+    cr_assert_null(strstr(WEIGHTS("--trials", "1e12", "--max-time", "1ms").err, "other inputs"));
+    Ran ran = WEIGHTS("--trials", "100");
+    assert_ok(ran);
+    assert_contains(ran.err, ".unfinished holds unfinished work from other inputs");
+    cr_assert(!strstr(ran.err, "Resuming") && count_unfinished() == 1);
 }
 
 Test(studies_going_on, shards_of_weights_merge_into_the_plain_answer) {
