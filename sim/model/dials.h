@@ -35,7 +35,7 @@ typedef struct {
     const char *written; /* where it is not all of the path's value, as in `atk * [1.3]`; dice; or else "" */
     Number value;        /* of dice, their mean */
     bool is_percent, is_dice;
-    bool is_whole; /* it may be nothing else */
+    bool is_whole; /* a fraction is not allowed, or would tell nothing */
     const Site *site;
     const Expr *part; /* of the site's formula, or NULL for all of it */
 } Dial;

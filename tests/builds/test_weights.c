@@ -42,6 +42,14 @@ Test(weights, steps_down_from_a_limit) {
     cr_assert_float_eq(field(csv, "attacker.aim", "change"), 40 / 0.95 - 40, 1e-4);
 }
 
+/* 4 hits take 4 rounds, or 2 at two a round. At 1.1 a round they would still take 4. */
+Test(weights, adds_a_whole_shot) {
+    write_file("s.yaml", GAME "attacker: {aim: 100%}\ndefender: {hp: 4}\n");
+    cr_assert_eq(field(WEIGHTS("--trials", "64"), "attacker.shots", "change"), -2);
+    write_file("s.yaml", GAME "attacker: {aim: 100%, rotation: [{shots: 1}]}\ndefender: {hp: 4}\n");
+    cr_assert_eq(field(WEIGHTS("--trials", "64"), "attacker.rotation", "change"), -2);
+}
+
 Test(weights, names_a_party_by_its_builds_and_averages_a_sweep) {
     write_file("s.yaml",
                GAME "roster: {a: {aim: 100%, power: 2}, b: {aim: 100%, power: 3}}\nattacker: [a, b]\n"

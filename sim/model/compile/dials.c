@@ -116,13 +116,23 @@ static void add_parts(Collector *collector, const Site *site, const Expr *expr, 
         if (expr->operands[i]) add_parts(collector, site, expr->operands[i], compares);
 }
 
+/* A tenth of a shot is fired in the tenth round, which most fights never see. */
+static bool counts_shots(const Collector *collector, const Site *site) {
+    const Slots *slots = &collector->scenario->model->slots;
+    const char *path = slots->items[site->slot].path, *dot = strrchr(path, '.');
+    const char *name = dot ? dot + 1 : path;
+    if (site->squad) name = slots->stats.names[site->member_stat];
+    if (site->rotation && site->turn_part >= 0) name = slots->stats.names[site->turn_part];
+    return name_equal(name, "shots");
+}
+
 /* A built-in ruleset gives each of its game's numbers a name, and those in its formulas are arithmetic. */
 static void add_site(Collector *collector, const Site *site) {
     const Formula *formula = site->formula;
     if (!formula->root)
         add_dial(collector,
                  (Dial){.is_percent = formula->domain.kind == KIND_CHANCE || strchr(formula->node->text, '%'),
-                        .is_whole = formula->domain.kind == KIND_WHOLE,
+                        .is_whole = formula->domain.kind == KIND_WHOLE || counts_shots(collector, site),
                         .site = site},
                  formula->constant);
     else if (!formula->is_given &&
