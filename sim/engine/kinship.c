@@ -54,8 +54,9 @@ static void rub_out(Fighter *fighter, Register *registers, bool reads_condition,
 Kinship kinship_of(const Cell *cell, const TallyLayout *layout, Arena *arena) {
     Package package = {*cell->program, 0, cell->seed};
     Program *program = &package.program;
-    if (layout->stance_size > 0 || layout->count_total + 2 * layout->sum_total > MOST_TALLY_FIGURES ||
-        program_tosses_coin(program))
+    /* Only a fixed script's layers say all that refills a pool. */
+    if (cell->is_scripted || layout->stance_size > 0 ||
+        layout->count_total + 2 * layout->sum_total > MOST_TALLY_FIGURES || program_tosses_coin(program))
         return (Kinship){0};
     Kinship kinship = {.pools = arena_alloc(arena, (size_t)program->register_count, sizeof(Operand))};
     Arena passing = {0};

@@ -92,7 +92,9 @@ void sampler_load(Sampler *sampler, const Cell *cells, size_t cell_count) {
             registers = (size_t)cells[i].program->register_count;
         is_split = is_split && program_tosses_coin(cells[i].program);
     }
-    sampler->column_bytes = 2 * registers << width_index;
+    size_t column_bytes = 2 * registers << width_index;
+    if (column_bytes > 2 * sampler->column_bytes) sampler->trials_a_second = 0; /* a fight of another kind */
+    sampler->column_bytes = column_bytes;
     sampler->most_trials =
         clamp(MOST_SHOTS_AT_ONCE / shots, 1, (size_t)USUAL_COLUMN << is_split >> width_index);
     sampler->fewest_trials = clamp(SHORTEST_COLUMN >> width_index, 1, sampler->most_trials);
