@@ -101,6 +101,46 @@ Test(own_names, removing_what_the_additions_do_not_need_keeps_them) {
     model_only_cell("ruleset: {extends: d20, rules: {feats.hardy.ranks: 5}}\nattacker: {feats: {hardy: 5}}");
 }
 
+static kt_amount most_on_the_dice(const Cell *cell) {
+    const kt_attack *attack = cell->matchup.sides[KT_ATTACKER].members[0].actions[0].attacks;
+    kt_amount most = 0;
+    for (int32_t i = 0; i < attack->outcome_count; i++)
+        if (attack->outcomes[i].lands && kt_dice_max(&attack->outcomes[i].dice) > most)
+            most = kt_dice_max(&attack->outcomes[i].dice);
+    return most / cell->matchup.steps_per_point;
+}
+
+Test(own_names, a_rotation_still_means_a_value_that_holds_a_weapon) {
+    static const char *const FORMS[] = {
+        "stats: {@: {default: dagger, table: weapon}}",
+        "stats: {@: dagger}",
+        "stats: {@: [dagger, mace]}",
+        "rules: {spare: dagger}, derived: {@: spare}",
+        "derived: {@: 'if(ac > 0, spare, 0)', spare: dagger}",
+        "tables: {kit: {light: {arm: dagger}}}, derived: {@: kit.light.arm}",
+        "tables: {kit: {a: {b: dagger}}}, stats: {kit: a}, derived: {@: kit.b}"};
+    static const char *const NAMES[] = {"trip", "attack"};
+    for (size_t i = 0; i < COUNT_OF(FORMS) * COUNT_OF(NAMES); i++) {
+        const char *form = FORMS[i / COUNT_OF(NAMES)], *name = NAMES[i % COUNT_OF(NAMES)];
+        int before = (int)strcspn(form, "@");
+        const char *yaml = test_printf("ruleset: {extends: d20, %.*s%s%s}\nattacker: {rotation: [%s]}",
+                                       before, form, name, form + before + 1, name);
+        const Cell *cell = model_only_cell(yaml);
+        cr_assert_not(cell->is_scripted, "%s", yaml);
+        cr_expect_eq(most_on_the_dice(cell), 8, "%s", yaml); /* a critical 1d4 */
+    }
+}
+
+Test(own_names, any_other_value_leaves_a_rotation_its_ability_or_attack) {
+    static const char RULESET[] = "ruleset: {extends: d20, stats: {trip: 2}, rules: {cure: mace},\n"
+                                  "  derived: {attack: 'if(weapon = dagger, 1, trip)'}}\n"
+                                  "attacker: {rotation: [%s]}";
+    cr_expect(model_only_cell(test_printf(RULESET, "trip"))->is_scripted);
+    cr_expect_eq(most_on_the_dice(model_only_cell(test_printf(RULESET, "cure"))), 12);
+    cr_expect(model_only_cell(test_printf(RULESET, "{ability: cure}"))->is_scripted);
+    cr_expect_eq(most_on_the_dice(model_only_cell(test_printf(RULESET, "attack"))), 16);
+}
+
 static double mean_hit(const char *ruleset, const char *rest) {
     write_file("s.yaml", test_printf("ruleset: {extends: shooter, %s}\nengine: exact\n%s\n", ruleset, rest));
     assert_ok(KILLTIME("run", "s.yaml", "--no-charts", "-o", "s.h5"));

@@ -89,6 +89,9 @@ bool stat_parse(Loader *loader, const char *owner, int stat, const Node *node, b
                 Setting *stats);
 int stat_find(Loader *loader, const Node *key, const char *own_key); /* or -1; `own_key` may be suggested */
 
+/* held_names.c. `value` names a stat, a derived value or a rule, or nothing. */
+bool held_names_include(Loader *loader, const char *value, const NameSet *names);
+
 /* rotations.c. `stat` tells a rotation from a priority. */
 bool rotation_parse(Loader *loader, const char *path, int stat, const Node *node, Setting *setting);
 

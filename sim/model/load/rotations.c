@@ -44,20 +44,21 @@ static bool fail_unknown_action(const Reading *reading, const Node *node) {
                          names, count);
 }
 
-/* Where an ability has a weapon's name, a rotation means the weapon, as it did before there were abilities.
- */
+/* Where an ability or `attack` is spelt like a weapon, or like a value that holds one, a rotation means the
+ * weapon, as it did before there were abilities. */
 static bool parse_name(const Reading *reading, const Node *node, bool prefers_ability, Action *action) {
     Loader *loader = reading->loader;
     const NameSet *abilities = &loader->slots->fight->ability_names;
     bool has_names = weapons_of(loader) || abilities->count || reading->is_priority;
     action->holds = name_equal(node->text, "hold");
     if (action->holds) return true;
-    if (prefers_ability || !is_weapon(loader, node->text)) {
-        action->ability = name_set_find(abilities, node->text);
-        if (action->ability >= 0) return true;
-    }
-    if (is_weapon(loader, node->text)) return parse_weapon(reading, node, action);
-    bool is_attack = name_equal(node->text, "attack");
+    int ability = name_set_find(abilities, node->text);
+    bool is_attack = name_equal(node->text, "attack"), means_weapon = is_weapon(loader, node->text);
+    if (!means_weapon && !prefers_ability && (ability >= 0 || is_attack) && weapons_of(loader))
+        means_weapon = held_names_include(loader, node->text, weapons_of(loader));
+    if (means_weapon && (!prefers_ability || ability < 0)) return parse_weapon(reading, node, action);
+    action->ability = ability;
+    if (ability >= 0) return true;
     if (!is_attack && (node->kind != NODE_SCALAR || !has_names))
         return place_error(loader->error, node->place,
                            "an action is %s`attack`, `hold`, or a map of stats such as %s",
