@@ -46,6 +46,7 @@ typedef struct {
     const char *text;   /* as written; NULL where it is not the same for all on a side */
     bool is_given;      /* by the scenario, at the field's own path */
     const char *set_by; /* the path of what outranks the field, or NULL */
+    bool is_for_all_cells;
 } Shown;
 
 static void write_list(const Node *node, Text *out) {
@@ -79,6 +80,7 @@ static void add_field(const char *path, const Slot *declared, Shown shown, Text 
     text_printf(out, ",\"isGiven\":%s,\"about\":", shown.is_given ? "true" : "false");
     json_add_string(out, declared->about ? declared->about : declared->ruling);
     if (!shown.text) text_add(out, ",\"varies\":true");
+    if (shown.is_for_all_cells) text_add(out, ",\"isForAllCells\":true");
     if (shown.set_by) {
         text_add(out, ",\"setBy\":");
         json_add_string(out, shown.set_by);
@@ -205,10 +207,12 @@ static void add_build(const ScenarioModel *model, int build, Arena *arena, Text 
     }
 }
 
-static void add_slot(const Slots *slots, int32_t index, Arena *arena, Text *out) {
+static void add_slot(const ScenarioModel *model, int32_t index, Arena *arena, Text *out) {
+    const Slots *slots = &model->slots;
     const Slot *slot = &slots->items[index];
     Shown shown = {.text = text_of(node_in_force(slots, slot), arena),
-                   .is_given = slot->is_given && slot->node};
+                   .is_given = slot->is_given && slot->node,
+                   .is_for_all_cells = index == model->ruleset.damage_step};
     add_field(slot->path, slot, shown, out);
 }
 
@@ -223,15 +227,17 @@ static void add_fields(const Scenario *scenario, Arena *arena, Text *out) {
     for (int side = 0; side < 2; side++) add_side(scenario, side, arena, out);
     for (int build = 0; build < (int)model->roster.count && build < MOST_BUILDS; build++)
         add_build(model, build, arena, out);
-    for (int32_t i = 0; i < model->var_count; i++) add_slot(slots, model->first_var + i, arena, out);
-    const int32_t settings[] = {model->max_rounds, model->seed, model->initiative, model->targeting};
-    for (size_t i = 0; i < COUNT_OF(settings); i++) add_slot(slots, settings[i], arena, out);
+    for (int32_t i = 0; i < model->var_count; i++) add_slot(model, model->first_var + i, arena, out);
+    int32_t max_seconds = slots_find(slots, "max_seconds"); /* a scenario has only one of the two limits */
+    const int32_t settings[] = {max_seconds == NO_SLOT ? model->max_rounds : max_seconds, model->seed,
+                                model->initiative, model->targeting};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) add_slot(model, settings[i], arena, out);
     for (int32_t i = 0, count = 0; i < model->first_var && count < MOST_RULES; i++) {
         const Slot *slot = &slots->items[i];
         bool is_formula = slot->domain.kind != KIND_ROTATION && slot->setting.formula &&
                           slot->setting.formula->root && !slot->about;
         if (is_stat(slots, i) || is_formula) continue;
-        add_slot(slots, i, arena, out);
+        add_slot(model, i, arena, out);
         count++;
     }
     text_add_char(out, ']');

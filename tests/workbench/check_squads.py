@@ -70,6 +70,10 @@ def squad_text_keeps_its_shape(page):
               "waves: [{build: page, health: 5}, [page, ogre]]"),
              ("attacker: {power: 3}", "attacker.rotation", "attack, hold",
               "attacker: {power: 3, rotation: [attack, hold]}"),
+             ("attacker:\n  power: 3", "attacker.rotation", "{power: 1, repeat: 2}, hold",
+              "attacker:\n  power: 3\n  rotation: [{power: 1, repeat: 2}, hold]"),
+             ("attacker: {}", "attacker.rotation", "[{power: 1, repeat: 2}, hold]",
+              "attacker: {rotation: [{power: 1, repeat: 2}, hold]}"),
              ("attacker: [&a {power: 3}, *a]", "attacker.#2.health", "5", "attacker: [&a {power: 3}, *a]")]
     page.start("squad.yaml", HEAD)
     for before, path, typed, after in cases:

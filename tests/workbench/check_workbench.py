@@ -123,6 +123,46 @@ def designer_reads_a_small_change_and_every_row_of_a_map(page):
     assert "11: 3.00; 12: 2.00." in page.text("#sweep figcaption")
 
 
+ONE_IN_A_HUNDRED = "ruleset: {attack: {dice: 1, chance: 1%}, layers: {body: {pool: 1}}}\n"
+
+
+def designer_reads_a_coarser_pinned_curve_at_its_own_round(page):
+    """1 - 0.99^n is 4.9% by round 5, 6.8% by 7 and 9.6% by 10. A thousand rounds are drawn in fives."""
+    page.start("long.yaml", ONE_IN_A_HUNDRED + "engine: exact\nmax_rounds: 1000\n")
+    page.settle()
+    page.find("#pin").send_keys(Keys.ENTER)
+    page.search("max_rounds")
+    page.enter(field("max_rounds"), "20")
+    page.settle()
+    caption = "#comparison .graph + figcaption"
+    page.find("#comparison .graph").send_keys(Keys.HOME, *[Keys.RIGHT] * 6)
+    assert page.text(caption) == "By round 7: 6.8%, and 4.9% by 5 as pinned.", page.text(caption)
+    page.press(*[Keys.RIGHT] * 3)
+    assert page.text(caption) == "By round 10: 9.6%, and 9.6% as pinned.", page.text(caption)
+
+
+def designer_reads_no_interval_below_zero(page):
+    page.start("few.yaml", ONE_IN_A_HUNDRED + "trials: 2\nmax_rounds: 1000\n")
+    page.settle()
+    [row] = csv.DictReader(page.table("summary").splitlines())
+    assert float(row["mean_rounds_ci95"]) > float(row["mean_rounds"]), row
+    page.find("#pin").send_keys(Keys.ENTER)
+    page.wait_for(lambda: page.texts("#comparison td"))
+    assert re.search(r"\(0(\.0+)? to ", page.texts("#comparison td")[0]), page.texts("#comparison td")
+
+
+def designer_is_offered_only_what_can_be_swept(page):
+    page.start("timed.yaml", "ruleset: shooter\ntrials: 10\nmax_seconds: 8\n")
+    page.settle()
+    page.search("damage_step")
+    assert page.texts(field("rules.damage_step")) and page.texts(".row .sweep") == []
+    page.search("max_")
+    assert page.texts(".row label") == ["max_seconds"], page.texts(".row label")
+    page.find(".row .sweep").send_keys(Keys.ENTER)
+    page.settle()
+    assert page.scenario().strip().endswith("sweep:\n  max_seconds: 4..12")
+
+
 def designer_keeps_the_text_as_it_was_typed(page):
     """Each case is a text, a value that the form sets, and what the text must become."""
     head = "ruleset: sox\ntrials: 10\n"

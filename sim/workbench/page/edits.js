@@ -16,8 +16,14 @@ export const canonical = name => name.trim().toLowerCase().replace(/[ -]/g, '_')
 /** As YAML that stays one value, even between braces. @param {string} text */
 export const scalar = text => (/^-?[\w.(][\w.%+*/()' -]*$/.test(text) ? text : JSON.stringify(text));
 
-/** `a, b` is a list too, but 1,000 is not. @param {string} text */
-export const list = text => (/^[[{]/.test(text) || !/,(?!\d)/.test(text) ? text : `[${text}]`);
+/** @param {string} text @returns {string} */
+function outsideBrackets(text) {
+  const shorter = text.replace(/[[{][^[\]{}]*[\]}]/g, '');
+  return shorter === text ? text : outsideBrackets(shorter);
+}
+
+/** `a, b` and `{a: 1}, b` are lists too, but 1,000 is not. @param {string} text */
+export const list = text => (/^[^[{]*,(?!\d)/.test(outsideBrackets(text)) ? `[${text}]` : text);
 
 /** One that stands alone is a list of one. @param {unknown} node @param {string} place Such as #2. */
 const itemAt = (node, place) => (isSeq(node) ? node.items[Number(place.slice(1)) - 1] : place === '#1' ? node : null);

@@ -61,7 +61,7 @@ function fieldRow(path, name, actions, state) {
     click: () => actions.set(`sweep.${path}`, axisNow() === null ? axisOf(fieldNow()) : null)}, 'Sweep');
   const note = element('small', {id: `${id}-note`});
   const row = element('div', {class: isList ? 'row list' : 'row', 'data-path': path}, pathLabel(id, name), control, axis,
-                      isList ? null : slide, memberOf(path) ? null : sweep, note);
+                      isList ? null : slide, memberOf(path) || fieldNow().isForAllCells ? null : sweep, note);
   function update() {
     const field = fieldNow(), values = axisNow(), choices = choicesOf(field);
     const written = isList && field.isGiven ? state().text.read(path) : null;

@@ -7,6 +7,7 @@
  * @property {boolean} isGiven By the scenario.
  * @property {true} [varies] Among those on a side, so that it has no one value.
  * @property {string} [setBy] The path of what outranks it.
+ * @property {true} [isForAllCells] So it cannot be swept.
  * @property {string | null} about
  * @property {'any' | 'number' | 'whole' | 'chance' | 'dice' | 'switch' | 'name' | 'list'} kind
  * @property {string} bounds In words.
