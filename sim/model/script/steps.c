@@ -108,7 +108,7 @@ static void heal(Writer *writer, const Scene *scene, const Step *step, int32_t m
     Operand gain = code_snapshot(
         code, code_calculate(code, DO_MIN, amount, code_calculate(code, DO_SUBTRACT, size, left)));
     Operand is_raised = code_calculate(code, DO_AND_NOT, code_any(code, amount), healed->standing);
-    code_set(code, left, code_calculate(code, DO_MIN, code_calculate(code, DO_ADD, left, gain), size));
+    code_set(code, left, code_calculate(code, DO_ADD, left, gain));
     kt_event event = event_of(KT_EVENT_HEAL, credited_member(writer, scene), member, layer);
     event.deed = scene->deed;
     write_event(writer, event, gain);
