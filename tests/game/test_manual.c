@@ -38,7 +38,8 @@ Test(manual, a_long_list_of_choices_is_wrapped_and_whole) {
     assert_contains(
         help,
         "\n  --table summary|kill_round|hit_damage|overkill|ledger|condition|members|losses|equilibrium|\n"
-        "          abilities|statuses|counters|waves|health_by_round|counters_by_round\n");
+        "          abilities|statuses|counters|waves|health_by_round|counters_by_round|builds|feats|ranks|\n"
+        "          pairs|cells|weights|findings\n");
 }
 
 Test(manual, the_page_sets_cleanly_and_holds_every_example_as_typed) {
