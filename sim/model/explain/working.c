@@ -196,7 +196,7 @@ bool working_write(Evaluator *evaluator, Actor *self, const Formula *formula, co
         write_expr(&(Printer){evaluator, self, formula, false, &in_numbers}, root, BIND_OR);
         write_expr(&(Printer){evaluator, self, formula, true, &in_names}, root, BIND_OR);
     }
-    if (has_working) text_printf(out, " = %s", in_numbers.data);
+    if (has_working) text_printf(out, " = %s", text_string(&in_numbers));
     bool names_add_nothing =
         has_working && value.type == VALUE_LIVE && strcmp(in_numbers.data, in_names.data) == 0;
     const char *name = label + strspn(label, " ");
