@@ -17,6 +17,11 @@ typedef struct {
     double cells, seconds, tally_bytes;
 } Cost;
 
+/* POSIX leaves this clock optional, and a browser has none. */
+#ifndef CLOCK_THREAD_CPUTIME_ID
+#define CLOCK_THREAD_CPUTIME_ID CLOCK_MONOTONIC
+#endif
+
 /* The thread's own time, so that whatever else the machine is doing just now does not count. */
 static double processor_seconds(void) {
     struct timespec now;

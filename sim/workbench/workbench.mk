@@ -24,8 +24,9 @@ WASM_EMBEDDED := $(filter configs/%,$(EMBEDDED))
 WASM_TUNING = $(if $(filter core/% sim/engine/%,$<),-O2,-Os)
 WASM_COMPILE = $(call brief,compile) $(WASM_CC) --target=wasm32-wasi -msimd128 -mbulk-memory -mnontrapping-fptoint \
 	-msign-ext -ftls-model=local-exec -fno-stack-protector -fvisibility=hidden $(WASM_TUNING) -MMD -MP
+# Left to itself, xxHash 0.8.3 takes WebAssembly for NEON, which only Emscripten can stand in for.
 WASM_FLAGS := $(CORE_FLAGS) $(POSIX_FLAGS) -Isim -Isim/workbench/wasm/include -include stand_ins.h -DXXH_INLINE_ALL \
-	-D_WASI_EMULATED_GETPID \
+	-DXXH_VECTOR=0 -D_WASI_EMULATED_GETPID \
 	-isystem $(WORKBENCH_TOOLS)/libyaml/include -isystem $(WORKBENCH_BUILD)/include
 
 $(WORKBENCH_TOOLS)/ready: sim/workbench/package-lock.json
